@@ -1,0 +1,63 @@
+// From settings to the text of every output file. Nothing is written here.
+import { resolve } from "node:path";
+import { slashed, type Disk } from "../disk.js";
+import {
+  emitIndex,
+  emitJson,
+  emitModule,
+  moduleFileOf,
+  schemaFileOf,
+  type Destination,
+} from "../emit/module.js";
+import { Stop } from "../errors.js";
+import type { Problem } from "../model/problem.js";
+import { readModel, type Model, type ParseCache } from "../read/index.js";
+import { compareText } from "../text.js";
+import { buildForms } from "./forms.js";
+import { checkNames } from "./names.js";
+import type { Settings } from "./options.js";
+import { copyTemplates } from "./templates.js";
+
+export { ParseCache } from "../read/index.js";
+
+export interface Output {
+  folder: string;
+  /** By path within the folder. */
+  files: Map<string, string>;
+  types: string[];
+}
+
+export const NO_TYPES: Problem = {
+  message: "No types were found to generate.",
+  fix: "Tag an exported type, or name one with --type:\n\n/** @structured */\nexport interface Person {\n  name: string;\n}",
+};
+
+export function compile(settings: Settings, disk: Disk, parsed: ParseCache): Output {
+  return emitAll(readModel(settings, disk, parsed), settings);
+}
+
+export function emitAll(model: Model, settings: Settings): Output {
+  const folder = slashed(
+    resolve(settings.cwd, settings.out ?? resolve(model.rootDir ?? settings.cwd, "generated")),
+  );
+  const destination: Destination = { folder, importExtension: model.importExtension };
+  const problems = [...model.problems, ...checkNames(model.outputs)];
+  if (!problems.length && !model.outputs.length) throw new Stop(NO_TYPES);
+
+  const files = new Map<string, string>();
+  for (const output of model.outputs) {
+    const forms = buildForms(output, settings, problems);
+    if (problems.length) continue;
+    files.set(moduleFileOf(output.name), emitModule(output, forms, destination));
+    for (const { form, strict, relaxed } of forms.filter((it) => it.listed)) {
+      files.set(schemaFileOf(output.name, form.rules.target, "strict"), emitJson(strict));
+      files.set(schemaFileOf(output.name, form.rules.target, "relaxed"), emitJson(relaxed));
+    }
+  }
+  if (problems.length) throw new Stop(...problems);
+
+  const types = model.outputs.map((it) => it.name).toSorted(compareText);
+  files.set("index.ts", emitIndex(types, destination));
+  for (const [path, text] of copyTemplates("runtime", destination)) files.set(path, text);
+  return { folder, files, types };
+}

@@ -1,0 +1,58 @@
+// `gen-schemas explain`: what each target is sent, and at what cost.
+import { Disk } from "../disk.js";
+import { Stop } from "../errors.js";
+import type { Problem } from "../model/problem.js";
+import { ParseCache, readModel } from "../read/index.js";
+import { LIMIT_NOUNS } from "../targets/limits.js";
+import { plural } from "../text.js";
+import { NO_TYPES } from "./compile.js";
+import { buildForms, type BuiltForm } from "./forms.js";
+import type { Settings } from "./options.js";
+
+/** A type past a limit is explained too, since that is when it helps most. */
+export function explain(
+  name: string | undefined,
+  settings: Settings,
+): { text: string; problems: Problem[] } {
+  const read = (types: string[]): ReturnType<typeof readModel> =>
+    readModel({ ...settings, types }, new Disk(), new ParseCache());
+  const isWanted = (it: { name: string; wireName: string }): boolean =>
+    !name || it.name === name.split(".").at(-1) || it.wireName === name;
+  let model = read(settings.types);
+  if (name && !model.problems.length && !model.outputs.some(isWanted)) model = read([name]);
+  if (model.problems.length) throw new Stop(...model.problems);
+  if (!model.outputs.length) throw new Stop(NO_TYPES);
+
+  const problems: Problem[] = [];
+  const sections = model.outputs.filter(isWanted).map((output) => {
+    const forms = buildForms(output, settings, problems).filter((it) => it.listed);
+    return [output.name, ...forms.flatMap(describeForm)].join("\n");
+  });
+  return { text: sections.join("\n\n"), problems };
+}
+
+function describeForm({ form, strict, usages, parserOnly }: BuiltForm): string[] {
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length
+      ? [`    ${title}:`, ...[...new Set(lines)].map((it) => `      ${it}`)]
+      : [`    ${title}: none`];
+  const nullables = [...form.graph.paths.keys()].flatMap((it) =>
+    it.kind === "object" ? it.fields.filter((field) => field.nullable) : [],
+  );
+  return [
+    `  ${form.rules.target}`,
+    `    size: ${plural(Buffer.byteLength(JSON.stringify(strict)), "byte")}`,
+    ...section(
+      "budgets",
+      usages.map((it) => `${it.count} of ${it.limit} ${LIMIT_NOUNS[it.name]}`),
+    ),
+    ...section("encodings", [
+      ...(form.wrapped ? ['the root, as {"value"}'] : []),
+      ...(nullables.length
+        ? [`${plural(nullables.length, "optional key")}, as required and nullable`]
+        : []),
+      ...form.encodings,
+    ]),
+    ...section("enforced only by the parser", parserOnly),
+  ];
+}

@@ -1,0 +1,23 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { banner } from "../banner.js";
+import { specifierOf, type Destination } from "../emit/module.js";
+import { PACKAGE_ROOT } from "../package.js";
+
+/** The files of one folder of templates/, as they go into the output. */
+export function copyTemplates(
+  folder: "runtime" | "client",
+  destination: Destination,
+): [path: string, text: string][] {
+  const source = join(PACKAGE_ROOT, "templates", folder);
+  return readdirSync(source)
+    .toSorted()
+    .map((name) => {
+      const text = readFileSync(join(source, name), "utf8")
+        .replaceAll("\r\n", "\n")
+        .replace(/(?<= from )"(\.[^"]+)\.js"/g, (_, stem: string) =>
+          specifierOf(`${stem}.ts`, destination),
+        );
+      return [`${folder}/${name}`, banner(`${folder}/${name}`) + text];
+    });
+}

@@ -1,0 +1,88 @@
+// Every look at the file system goes through here and is recorded, so that the cache and watch
+// mode know exactly what a build depended on.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from "node:fs";
+
+export type Question = "bytes" | "kind" | "realpath" | "entries";
+
+export type Fact = [question: Question, path: string, answer: string];
+
+export function digest(content: string | Uint8Array): string {
+  return createHash("sha1").update(content).digest("base64url");
+}
+
+/** `undefined` where there is nothing of the right kind at the path; other failures are errors. */
+export function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT" || code === "ENOTDIR" || code === "EISDIR" || code === "ELOOP")
+      return undefined;
+    throw error;
+  }
+}
+
+export function slashed(path: string): string {
+  return process.platform === "win32" ? path.replaceAll("\\", "/") : path;
+}
+
+export class Disk {
+  readonly #answers: Record<Question, Map<string, string>> = {
+    bytes: new Map(),
+    kind: new Map(),
+    realpath: new Map(),
+    entries: new Map(),
+  };
+
+  bytes(path: string): Buffer | undefined {
+    const bytes = ifPresent(() => readFileSync(path));
+    this.#record("bytes", path, bytes ? digest(bytes) : "");
+    return bytes;
+  }
+
+  kind(path: string): "file" | "folder" | "" {
+    const known = this.#answers.kind.get(path) as "file" | "folder" | "" | undefined;
+    if (known !== undefined) return known;
+    const stats = ifPresent(() => statSync(path, { throwIfNoEntry: false }));
+    return this.#record("kind", path, !stats ? "" : stats.isDirectory() ? "folder" : "file");
+  }
+
+  realpath(path: string): string {
+    return (
+      this.#answers.realpath.get(path) ??
+      this.#record("realpath", path, slashed(ifPresent(() => realpathSync.native(path)) ?? path))
+    );
+  }
+
+  entries(folder: string): Dirent[] {
+    const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+    const relevant = entries.filter((it) => !it.isFile() || /\.[cm]?tsx?$/.test(it.name));
+    this.#record(
+      "entries",
+      folder.replace(/(?<=.)\/$/, ""),
+      relevant
+        .map((it) => it.name)
+        .toSorted()
+        .join("/"),
+    );
+    return entries;
+  }
+
+  answer(question: Question, path: string): string | undefined {
+    if (!this.#answers[question].has(path)) this[question](path);
+    return this.#answers[question].get(path);
+  }
+
+  facts(): Fact[] {
+    return Object.entries(this.#answers).flatMap(([question, answers]) =>
+      [...answers].map(([path, answer]): Fact => [question as Question, path, answer]),
+    );
+  }
+
+  /** The first answer stands: if a file changes during a build, the next run must see a difference. */
+  #record<T extends string>(question: Question, path: string, answer: T): T {
+    if (!this.#answers[question].has(path)) this.#answers[question].set(path, answer);
+    return answer;
+  }
+}

@@ -1,0 +1,105 @@
+import { childPath, type Source } from "./problem.js";
+import { membersOf, type Container, type Field, type Ref, type Shape } from "./shape.js";
+
+/** A place in a container that holds a shape. */
+export interface Slot {
+  shape: Shape;
+  at: Source;
+  field?: Field;
+  /** What the slot adds to a path, where that is not the field's key. */
+  step?: string;
+}
+
+export function slotsOf(container: Container): Slot[] {
+  const { at } = container;
+  if (container.kind === "array") return [{ shape: container.items, at, step: "[]" }];
+  const slots: Slot[] = container.fields.map((field) => ({
+    shape: field.shape,
+    at: field.at,
+    field,
+  }));
+  if (container.kind === "tuple" && container.rest)
+    slots.push({ shape: container.rest.shape, at, step: "[]" });
+  if (container.kind === "object" && container.index) {
+    slots.push(
+      { shape: container.index.key, at, step: "[key]" },
+      { shape: container.index.value, at, step: "[*]" },
+    );
+  }
+  return slots;
+}
+
+export function slotPath(path: string, slot: Slot): string {
+  return slot.step ? path + slot.step : childPath(path, slot.field!.key);
+}
+
+export function refsOf(shape: Shape): Ref[] {
+  return membersOf(shape).filter((member) => member.kind === "ref");
+}
+
+export function refsIn(container: Container): Ref[] {
+  return slotsOf(container).flatMap((slot) => refsOf(slot.shape));
+}
+
+/** A copy of a container with each of its shapes replaced. */
+export function mapShapes(container: Container, map: (shape: Shape) => Shape): Container {
+  if (container.kind === "array") return { ...container, items: map(container.items) };
+  const fields = container.fields.map((field) => ({ ...field, shape: map(field.shape) }));
+  if (container.kind === "tuple") {
+    const { rest } = container;
+    return { ...container, fields, ...(rest && { rest: { ...rest, shape: map(rest.shape) } }) };
+  }
+  const { index } = container;
+  return {
+    ...container,
+    fields,
+    ...(index && { index: { key: index.key, value: map(index.value) } }),
+  };
+}
+
+/** Containers within containers. Passes over the model recurse, so this keeps them within the stack. */
+export const MAX_TYPE_DEPTH = 400;
+
+export interface Graph {
+  /** Each container, outermost first, with the first path that reaches it. */
+  paths: Map<Container, string>;
+  /** The containers on a cycle. */
+  recursive: Set<Container>;
+  /** A container past `MAX_TYPE_DEPTH`; the rest of the graph is then incomplete. */
+  tooDeep: Container | undefined;
+}
+
+/** Walks the containers below `root`, finding cycles as Tarjan's components. */
+export function graphOf(
+  root: Shape,
+  rootPath = "",
+  follow: (slot: Slot) => boolean = () => true,
+): Graph {
+  const graph: Graph = { paths: new Map(), recursive: new Set(), tooDeep: undefined };
+  const open: Container[] = [];
+  const openAt = new Map<Container, number>();
+
+  function visit(container: Container, path: string, depth: number): number {
+    if (graph.paths.has(container)) return openAt.get(container) ?? Infinity;
+    if (depth > MAX_TYPE_DEPTH) graph.tooDeep ??= container;
+    if (graph.tooDeep) return Infinity;
+    graph.paths.set(container, path);
+    const position = open.push(container) - 1;
+    openAt.set(container, position);
+    let lowest = Infinity;
+    for (const slot of slotsOf(container)) {
+      if (!follow(slot)) continue;
+      for (const { to } of refsOf(slot.shape))
+        lowest = Math.min(lowest, visit(to, slotPath(path, slot), depth + 1));
+    }
+    if (lowest < position) return lowest;
+    for (const member of open.splice(position)) {
+      openAt.delete(member);
+      if (lowest === position) graph.recursive.add(member);
+    }
+    return Infinity;
+  }
+
+  for (const { to } of refsOf(root)) visit(to, rootPath, 1);
+  return graph;
+}

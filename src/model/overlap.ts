@@ -1,0 +1,259 @@
+// Finds union members that one JSON value fits and that would decode it differently.
+import * as runtime from "../../templates/runtime/index.js";
+import { bound, FORMATS, type Constraints, type Format } from "./constraints.js";
+import {
+  admitsNull,
+  membersOf,
+  NEVER,
+  type Container,
+  type Decoded,
+  type Field,
+  type Literal,
+  type Member,
+  type ObjectShape,
+  type Scalar,
+  type Shape,
+  type TupleShape,
+  type ArrayShape,
+} from "./shape.js";
+
+/** No value fits both. */
+const APART = 0;
+/** Values that fit both decode alike. */
+const ALIKE = 1;
+/** The same, but for a `null` that one keeps and the other only tolerates in place of an absent key. */
+const NULLS = 2;
+/** Some value has two readings. */
+const CLASH = 3;
+type Verdict = typeof APART | typeof ALIKE | typeof NULLS | typeof CLASH;
+
+export interface Overlap {
+  clash?: [Member, Member];
+  /** The parser has to prefer the member that keeps a `null`. */
+  nulls?: boolean;
+}
+
+const worst = (...verdicts: Verdict[]): Verdict => Math.max(APART, ...verdicts) as Verdict;
+
+const DECODERS: Record<Decoded, (text: string) => unknown> = {
+  date: runtime.toDate,
+  bigint: runtime.toBigInt,
+  bytes: runtime.toBytes,
+  url: runtime.toUrl,
+  "numeric-key": Number,
+};
+
+const ANYTHING: Shape = { kind: "any", accepts: "anything" };
+
+export function createOverlapFinder(): (members: Member[]) => Overlap {
+  let verdicts = new Map<Container, Map<Container, Verdict>>();
+  const assumed = new Map<Container, Map<Container, Verdict>>();
+  let assumptionsHold = true;
+
+  function shapes(a: Shape, b: Shape): Verdict {
+    let verdict: Verdict = APART;
+    for (const x of membersOf(a))
+      for (const y of membersOf(b)) verdict = worst(verdict, members(x, y));
+    return verdict;
+  }
+
+  function members(a: Member, b: Member): Verdict {
+    if (a.kind === "any" && !a.embedded) return besideAny(a, b);
+    if (b.kind === "any" && !b.embedded) return besideAny(b, a);
+    if (a.kind !== "ref" && b.kind !== "ref") return scalars(a, b);
+    if (a.kind !== "ref" || b.kind !== "ref") return APART;
+    return a.to === b.to ? ALIKE : remembered(a.to, b.to);
+  }
+
+  /** On a cycle a pair first counts as apart; `find` repeats until no such assumption changes. */
+  function remembered(a: Container, b: Container): Verdict {
+    const row = verdicts.get(a) ?? verdicts.set(a, new Map()).get(a)!;
+    const known = row.get(b);
+    if (known !== undefined) return known;
+    const assumptions = assumed.get(a) ?? assumed.set(a, new Map()).get(a)!;
+    const assumption = assumptions.get(b) ?? APART;
+    row.set(b, assumption);
+    const verdict = worst(assumption, containers(a, b));
+    row.set(b, verdict);
+    if (verdict !== assumption) {
+      assumptions.set(b, verdict);
+      assumptionsHold = false;
+    }
+    return verdict;
+  }
+
+  const ANY_ARRAY = { kind: "array", items: ANYTHING, constraints: [] } as unknown as Container;
+  const ANY_OBJECT = {
+    kind: "object",
+    fields: [],
+    index: { value: ANYTHING },
+    constraints: [],
+  } as unknown as Container;
+
+  function besideAny(any: Scalar & { kind: "any" }, other: Member): Verdict {
+    if (other.kind === "ref")
+      return remembered(other.to.kind === "object" ? ANY_OBJECT : ANY_ARRAY, other.to);
+    if (other.kind === "any") return ALIKE;
+    if (any.accepts === "object" || (other.kind === "null" && any.accepts === "non-null"))
+      return APART;
+    return "into" in other ? CLASH : ALIKE;
+  }
+
+  function containers(a: Container, b: Container): Verdict {
+    if (a.kind === "object" && b.kind === "object") return objects(a, b);
+    return a.kind === "object" || b.kind === "object" ? APART : lists(a, b);
+  }
+
+  function lists(a: ArrayShape | TupleShape, b: ArrayShape | TupleShape): Verdict {
+    const [minA, maxA] = lengths(a);
+    const [minB, maxB] = lengths(b);
+    const min = Math.max(minA, minB);
+    const max = Math.min(maxA, maxB);
+    if (min > max) return APART;
+    const distinct =
+      Math.max(...[a, b].map((it) => (it.kind === "tuple" ? it.fields.length : 0))) + 1;
+    let verdict: Verdict = intoOf(a) === intoOf(b) ? ALIKE : CLASH;
+    for (let i = 0; i < Math.min(max, distinct); i++) {
+      const item = values(itemAt(a, i), itemAt(b, i));
+      if (item === APART) return i < min ? APART : verdict;
+      verdict = worst(verdict, item);
+    }
+    return verdict;
+  }
+
+  function objects(a: ObjectShape, b: ObjectShape): Verdict {
+    // The parser looks for the null marker first, so only a type that declares its key can clash with it.
+    if (a.into === "null" || b.into === "null") {
+      if (a.into === b.into) return ALIKE;
+      const declares = [a, b].every(
+        (it) => it.index || it.fields.some((field) => field.key === "__null"),
+      );
+      if (!declares) return APART;
+    }
+    let verdict: Verdict = a.into === b.into ? ALIKE : CLASH;
+    const keys = [...new Set([...a.fields, ...b.fields].map((field) => field.key))];
+    const pairs = keys.map((key) => [fieldAt(a, key), fieldAt(b, key)] as const);
+    // Scalars first: a tag settles the matter without a walk through the rest.
+    const isFlat = (pair: (typeof pairs)[number]): boolean =>
+      pair.every((it) => it.shape.kind !== "ref");
+    for (const [x, y] of [...pairs.filter(isFlat), ...pairs.filter((pair) => !isFlat(pair))]) {
+      const present = values(x, y);
+      if (present === APART && !(x.optional && y.optional)) return APART;
+      const absent = x.optional && y.optional && !sameDefault(x, y) ? CLASH : ALIKE;
+      verdict = worst(verdict, present, absent);
+    }
+    if (a.into === "tuple" && a.fields.map(keyOf).join() !== b.fields.map(keyOf).join())
+      return CLASH;
+    return worst(verdict, values(fieldAt(a, undefined), fieldAt(b, undefined)));
+  }
+
+  /** Compares what two places make of a value that is present. */
+  function values(a: Place, b: Place): Verdict {
+    const verdict = shapes(a.shape, b.shape);
+    if (a.dropped !== b.dropped && verdict !== APART) return CLASH;
+    const [absentA, absentB] = [a, b].map(
+      (it) => it.declared && it.optional && !admitsNull(it.shape),
+    );
+    if (absentA && absentB) return worst(verdict, ALIKE);
+    const other = absentA ? b : absentB ? a : undefined;
+    if (!other || !admitsNull(other.shape)) return verdict;
+    const absent = other === a ? b : a;
+    const isOnlyTolerated =
+      !absent.nullable &&
+      !absent.default &&
+      !membersOf(other.shape).some((it) => "into" in it && it.kind === "null");
+    return worst(verdict, other.dropped ? ALIKE : isOnlyTolerated ? NULLS : CLASH);
+  }
+
+  function find(list: Member[]): Overlap {
+    let nulls = false;
+    for (let i = 0; i < list.length; i++) {
+      for (let j = i + 1; j < list.length; j++) {
+        const verdict = members(list[i]!, list[j]!);
+        if (verdict === CLASH) return { clash: [list[i]!, list[j]!] };
+        nulls ||= verdict === NULLS;
+      }
+    }
+    return { nulls };
+  }
+
+  return (list) => {
+    for (;;) {
+      assumptionsHold = true;
+      const overlap = find(list);
+      if (overlap.clash || assumptionsHold) return overlap;
+      verdicts = new Map();
+    }
+  };
+}
+
+interface Place extends Pick<Field, "shape" | "optional" | "nullable" | "default"> {
+  declared?: boolean;
+  dropped?: boolean;
+}
+
+const keyOf = (field: Field): string => field.key;
+
+const intoOf = (list: ArrayShape | TupleShape): string | undefined =>
+  list.kind === "array" ? list.into : undefined;
+
+const sameDefault = (a: Place, b: Place): boolean =>
+  runtime.fingerprint([a.default?.json, !a.default]) ===
+  runtime.fingerprint([b.default?.json, !b.default]);
+
+function fieldAt(object: ObjectShape, key: string | undefined): Place {
+  const field = object.fields.find((it) => it.key === key);
+  if (field) return { ...field, declared: true };
+  if (object.index) return { shape: object.index.value, optional: true };
+  return object.open
+    ? { shape: ANYTHING, optional: true, dropped: true }
+    : { shape: NEVER, optional: true };
+}
+
+function itemAt(list: ArrayShape | TupleShape, index: number): Place {
+  if (list.kind === "array") return { shape: list.items };
+  const field = list.fields[index];
+  // An absent element before a present one is written as `null`.
+  return field
+    ? { ...field, declared: true, nullable: true }
+    : { shape: list.rest?.shape ?? NEVER };
+}
+
+export function lengths(list: ArrayShape | TupleShape): [min: number, max: number] {
+  const min = bound(list.constraints, "minItems") ?? 0;
+  const max = bound(list.constraints, "maxItems") ?? Infinity;
+  if (list.kind === "array") return [min, max];
+  const required = list.fields.filter((field) => !field.optional).length;
+  return [Math.max(min, required), Math.min(max, list.rest ? Infinity : list.fields.length)];
+}
+
+function scalars(a: Scalar, b: Scalar): Verdict {
+  if (a.kind === "enum") return worst(...new Set(a.values.map((value) => literal(value, b))));
+  if (b.kind === "enum") return scalars(b, a);
+  if (a.kind === "any" || b.kind === "any") {
+    return a.kind === b.kind ? ALIKE : a.kind === "string" || b.kind === "string" ? CLASH : APART;
+  }
+  if (a.kind !== b.kind) return APART;
+  const intos = [a, b].map((it) => ("into" in it ? it.into : undefined));
+  if (intos[0] === intos[1]) return ALIKE;
+  // Dates, URLs and base64 cannot be taken for each other, but digits are base64.
+  return intos.includes(undefined) || (intos.includes("bigint") && intos.includes("bytes"))
+    ? CLASH
+    : APART;
+}
+
+function literal(value: Literal, other: Scalar): Verdict {
+  if (other.kind === "enum") return other.values.includes(value) ? ALIKE : APART;
+  if (other.kind === "any") return typeof value === "string" ? CLASH : APART;
+  if (other.kind !== typeof value) return APART;
+  if (other.kind !== "string") return ALIKE;
+  if (other.into) return DECODERS[other.into](value as string) === undefined ? APART : CLASH;
+  return matches(value as string, other.constraints) ? ALIKE : APART;
+}
+
+function matches(text: string, constraints: Constraints): boolean {
+  return constraints.every(({ keyword, value }) => {
+    if (keyword === "format") return runtime[FORMATS[value as Format]](text);
+    return keyword !== "pattern" || runtime.pattern(value as string).test(text);
+  });
+}

@@ -1,0 +1,35 @@
+/** A place in a source file. Line and column are worked out only when one is printed. */
+export interface Source {
+  file: string;
+  text: string;
+  offset: number;
+}
+
+export interface Problem {
+  message: string;
+  fix: string;
+  at?: Source | undefined;
+  /** `Invoice.lines[].when` */
+  path?: string | undefined;
+  /** Other places that bear on the problem. */
+  related?: { at: Source; note: string }[];
+}
+
+export interface Position {
+  line: number;
+  column: number;
+  lineText: string;
+}
+
+export function positionOf({ text, offset }: Source): Position {
+  const before = text.slice(0, offset).split(/\r\n?|\n/);
+  const start = before.at(-1)!;
+  const end = /^.*/.exec(text.slice(offset))![0];
+  return { line: before.length, column: start.length + 1, lineText: start + end };
+}
+
+export function childPath(path: string, key: string): string {
+  return /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(key)
+    ? `${path}.${key}`
+    : `${path}[${JSON.stringify(key)}]`;
+}

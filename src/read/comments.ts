@@ -1,0 +1,87 @@
+// Comments are read as text. TypeScript's own JSDoc parser misses those that share a line with
+// code, and cuts a description at any `@word`.
+import { ts, type TS } from "./ts.js";
+
+export interface Comment {
+  kind: "doc" | "line" | "block";
+  /** The text without its markers, which are blanked so that offsets stay true. */
+  body: string;
+  offset: number;
+  end: number;
+}
+
+const COMMENT = /\/\*[^]*?(?:\*\/|$)|\/\/.*/g;
+
+/** The comments in a stretch of text that has no strings in it. */
+export function commentsIn(text: string, start: number, end: number): Comment[] {
+  const trivia = text.slice(start, end);
+  if (!trivia.includes("/")) return [];
+  return [...trivia.matchAll(COMMENT)].map(({ 0: raw, index }) => ({
+    kind: raw.startsWith("//") ? "line" : raw.startsWith("/**") ? "doc" : "block",
+    body: raw.replace(
+      raw.startsWith("//") ? /^\/+/ : /^\/\*+(?!\/)|\*+\/$|(?<=[\r\n][ \t]*)\*(?=\s|@)/g,
+      blank,
+    ),
+    offset: start + index,
+    end: start + index + raw.length,
+  }));
+}
+
+const blank = (marker: string): string => " ".repeat(marker.length);
+
+/** The comments that a reader would take to be about `node`. */
+export function commentsOf(node: TS.Node): Comment[] {
+  const file = node.getSourceFile();
+  const { text } = file;
+  const start = node.getStart(file);
+  const from = triviaStart(node);
+  const previous = followsOwner(node, from) ? trailing(text, from).length : 0;
+  const leading = commentsIn(text, from, start).slice(previous);
+
+  // A blank line parts a file's header or a section heading from the declaration. TypeScript
+  // still attaches the last doc comment across one.
+  const lastDoc = leading.findLastIndex((it) => it.kind === "doc");
+  let attached = true;
+  const kept = leading.toReversed().filter((comment, back) => {
+    const index = leading.length - 1 - back;
+    if (/\n\s*\n/.test(text.slice(comment.end, leading[index + 1]?.offset ?? start)))
+      attached = false;
+    return attached || index === lastDoc;
+  });
+  const isMember =
+    ts.isTypeElement(node) ||
+    ts.isClassElement(node) ||
+    ts.isEnumMember(node) ||
+    ts.isParameter(node);
+  const endsLine = isMember || ts.isTypeAliasDeclaration(node) || isListed(node);
+  return [...kept.toReversed(), ...(endsLine ? trailing(text, node.end) : [])];
+}
+
+/** Whether the code before `from` is one that the rest of its line can be about. */
+function followsOwner(node: TS.Node, from: number): boolean {
+  const { statements } = node.parent as Partial<TS.SourceFile>;
+  if (!statements) return !/[{[(<=:]/.test(node.getSourceFile().text[from - 1]!);
+  if (!from || !/\S/.test(/^.*/.exec(node.getSourceFile().text.slice(from, node.getStart()))![0]))
+    return false;
+  return statements.some((it) => it.end === from && ts.isTypeAliasDeclaration(it));
+}
+
+function isListed(node: TS.Node): boolean {
+  const { parent } = node;
+  return ts.isTupleTypeNode(parent) || (ts.isUnionTypeNode(parent) && parent.types.at(-1) !== node);
+}
+
+/** A union member's comment may stand before its `|`. */
+function triviaStart(node: TS.Node): number {
+  const { parent } = node;
+  if (!ts.isUnionTypeNode(parent)) return node.pos;
+  return parent.types[parent.types.indexOf(node as TS.TypeNode) - 1]?.end ?? parent.pos;
+}
+
+const TRAILING = /[ \t]*,?(?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)*[ \t]*(?:\/\/.*)?(?=[\r\n}]|$)/y;
+
+/** Comments that end the line of the code before them. */
+function trailing(text: string, from: number): Comment[] {
+  TRAILING.lastIndex = from;
+  return TRAILING.test(text) ? commentsIn(text, from, TRAILING.lastIndex) : [];
+}

@@ -1,0 +1,123 @@
+// TypeScript to model.
+import type { Disk } from "../disk.js";
+import type { Problem } from "../model/problem.js";
+import type { Declared } from "../model/shape.js";
+import { readOutput, typesNamed, type Wanted } from "./outputs.js";
+import { Loader, ParseCache } from "./program.js";
+import { findProjects, importExtensionOf, type ImportExtension, type Project } from "./project.js";
+import { REACH, Session, type Reach } from "./session.js";
+import { isTypeDeclaration, taggedIn, tagOffsets } from "./tagged.js";
+import type { TS } from "./ts.js";
+
+export { ParseCache };
+
+export interface ReadOptions {
+  cwd: string;
+  files: string[];
+  project: string | undefined;
+  types: string[];
+  lineComments: boolean;
+  /** Skips the lighter loads. The result is the same; tests compare the two. */
+  loadEverything?: boolean;
+}
+
+export interface Model {
+  outputs: Declared[];
+  problems: Problem[];
+  rootDir: string | undefined;
+  importExtension: ImportExtension;
+}
+
+interface Reading {
+  outputs: Declared[];
+  problems: Problem[];
+  /** The `--type` names that this project has. */
+  named: string[];
+}
+
+export function readModel(options: ReadOptions, disk: Disk, parsed: ParseCache): Model {
+  parsed.nextBuild();
+  const projects = findProjects(disk, options.cwd, options.project, options.files);
+  const readings = projects.map((project) => readProject(project, options, disk, parsed));
+  const missing = options.types.filter((name) => !readings.some((it) => it.named.includes(name)));
+  const main = projects[readings.findIndex((it) => it.outputs.length)] ?? projects[0]!;
+  // Projects of one solution may share files.
+  const outputs = new Map(
+    readings
+      .flatMap((it) => it.outputs)
+      .toReversed()
+      .map((it) => [`${it.at.file}:${it.at.offset}:${it.name}`, it]),
+  );
+  return {
+    outputs: [...outputs.values()].toReversed(),
+    problems: [
+      ...readings.flatMap((it) => it.problems),
+      ...missing.map((name) => ({
+        message: `--type ${name}: no file that was searched exports a type of that name.`,
+        fix: `Check the spelling, and that it is exported. For a package's type, add: export type { ${name} } from "the-package";`,
+      })),
+    ],
+    rootDir: main.options.rootDir,
+    importExtension: importExtensionOf(main, disk),
+  };
+}
+
+/** Reads with as little loaded as possible, and again with more for as long as the result could differ. */
+function readProject(
+  project: Project,
+  options: ReadOptions,
+  disk: Disk,
+  parsed: ParseCache,
+): Reading {
+  const loader = new Loader(project, disk, parsed);
+  const ownFiles = loader.ownFiles();
+  const listed = new Set(project.files);
+  const searched =
+    project.searched ??
+    ownFiles.filter((it) => listed.has(it) || it.startsWith(`${project.folder}/`));
+  const having = (files: string[], test: (text: string) => unknown): string[] =>
+    files.filter((it) => test(loader.text(it) ?? ""));
+
+  const tagged = having(searched, (text) => tagOffsets(text).length);
+  const mentioning = options.types.map((name) => {
+    const files = having(searched, (text) => text.includes(name.split(".")[0]!));
+    return files.length
+      ? files
+      : having(searched, (text) => /\bexport\s+(?:type\s+)?\*/.test(text));
+  });
+  const roots = [...new Set([...tagged, ...mentioning.flat()])];
+  if (!roots.length) return { outputs: [], problems: [], named: [] };
+  const augmenting = having(ownFiles, (text) => /\bdeclare\s+module\b/.test(text));
+
+  for (let reach: Reach = options.loadEverything ? REACH.everything : REACH.own; ;) {
+    const isLight = reach === REACH.own;
+    // One order for every reach, since merged declarations follow it.
+    const program = loader.program(
+      [...new Set([...augmenting, ...roots, ...(isLight ? [] : ownFiles)])],
+      reach,
+    );
+    const session = new Session(program, reach, options.lineComments);
+    const filesOf = (paths: string[]): TS.SourceFile[] =>
+      paths.flatMap((it) => program.getSourceFile(it) ?? []);
+
+    const wanted: Wanted[] = filesOf(tagged)
+      .flatMap((file) => taggedIn(session, file))
+      .flatMap(({ node }) =>
+        isTypeDeclaration(node) ? [{ symbol: session.symbolDeclaredBy(node) }] : [],
+      );
+    const named = options.types.filter((name, i) => {
+      const found = typesNamed(session, name, filesOf(mentioning[i]!));
+      wanted.push(...found);
+      return found.length;
+    });
+    const seen = new Set<unknown>();
+    const outputs = wanted.flatMap((it) => {
+      const isRepeat =
+        seen.has(it.symbol) && (it.via?.path.at(-1) ?? it.symbol.name) === it.symbol.name;
+      seen.add(it.symbol);
+      return isRepeat || session.needs > reach ? [] : (readOutput(session, loader, it) ?? []);
+    });
+    if (session.needs <= reach) return { outputs, named, problems: session.allProblems() };
+    reach = session.needs;
+  }
+}

@@ -1,0 +1,353 @@
+// Where the fields, items and index signatures of a type are written.
+import {
+  asForeign,
+  descriptionOnly,
+  withoutDefault,
+  withoutDescription,
+  type Doc,
+} from "./docs.js";
+import { commented, follow, intersect, scopeOf, written } from "./follow.js";
+import { basesOf, checkNames, checkSymbol } from "./names.js";
+import { propertiesOf } from "./order.js";
+import {
+  bind,
+  known,
+  mapDocs,
+  NO_SCOPE,
+  opaque,
+  originOf,
+  typeOfOrigin,
+  withDocs,
+  type Origin,
+  type Part,
+  type Scope,
+  type Written,
+} from "./origin.js";
+import { perSession, type Session } from "./session.js";
+import { suspectsOfOrigins } from "./suspects.js";
+import { ts, type TS } from "./ts.js";
+import { isArraySymbol, isUndefined, keyText, mappedKeyOf } from "./types.js";
+import { undeclaredField, undeclaredItems } from "./values.js";
+
+export interface WrittenField {
+  origins: Origin[];
+  /** The comments on the field itself. */
+  docs: Doc[];
+  node: TS.Node | undefined;
+}
+
+/** The declared members of an interface, class or object type, with the types that it extends. */
+interface Body {
+  fields: Map<string, { node: TS.PropertySignature; scope: Scope }>;
+  indexes: { node: TS.IndexSignatureDeclaration; scope: Scope }[];
+  bases: Origin[];
+}
+
+const bodyOf = perSession((session: Session, part: Part): Body | undefined => {
+  const isDeclared = part.args && part.symbol && !isArraySymbol(part.symbol);
+  const declarations = isDeclared ? part.symbol!.declarations! : part.node ? [part.node] : [];
+  const owners = declarations.filter(
+    (it) => ts.isInterfaceDeclaration(it) || ts.isClassLike(it) || ts.isTypeLiteralNode(it),
+  );
+  if (!owners.length) return undefined;
+  if (isDeclared) checkSymbol(session, part.symbol!);
+  const body: Body = { fields: new Map(), indexes: [], bases: [] };
+  for (const owner of owners) {
+    const scope = part.scope ?? scopeOf(session, owner, part.args!);
+    body.bases.push(...basesOf(owner).flatMap((base) => written(session, base, scope).origins()));
+    for (const node of (owner.members as readonly TS.Declaration[]).flatMap(instanceMembers)) {
+      if (ts.isIndexSignatureDeclaration(node)) body.indexes.push({ node, scope });
+      const name = nameOf(session, node);
+      if (name !== undefined) body.fields.set(name, { node: node as TS.PropertySignature, scope });
+    }
+  }
+  return body;
+});
+
+function instanceMembers(member: TS.Declaration): TS.Declaration[] {
+  if (ts.isConstructorDeclaration(member))
+    return member.parameters.filter((it) => ts.isParameterPropertyDeclaration(it, member));
+  return ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static ? [] : [member];
+}
+
+function nameOf({ checker }: Session, member: TS.Declaration): string | undefined {
+  const name = ts.getNameOfDeclaration(member);
+  if (name && ts.isComputedPropertyName(name))
+    return keyText(checker.getTypeAtLocation(name.expression));
+  return (name as TS.Identifier | undefined)?.text;
+}
+
+const mappedNode = ({ node }: Part): TS.MappedTypeNode | undefined =>
+  node && ts.isMappedTypeNode(node) ? node : undefined;
+
+/** The `T` whose fields a mapped type goes over, as in `keyof T` or `Pick<T, K>`. */
+const mappedSource = perSession((session: Session, part: Part): Origin | undefined => {
+  let { constraint } = mappedNode(part)!.typeParameter;
+  if (constraint && ts.isTypeReferenceNode(constraint)) {
+    constraint = session
+      .symbolOf(constraint.typeName)
+      ?.declarations?.find(ts.isTypeParameterDeclaration)?.constraint;
+  }
+  if (
+    !constraint ||
+    !ts.isTypeOperatorNode(constraint) ||
+    constraint.type.kind === ts.SyntaxKind.AnyKeyword
+  )
+    return undefined;
+  const origins = written(session, constraint.type, part.scope!).origins();
+  return origins.length === 1 ? origins[0] : undefined;
+});
+
+const mappedKeys = perSession((session: Session, part: Part): Origin[] =>
+  written(session, mappedNode(part)!.typeParameter.constraint!, part.scope!).origins(),
+);
+
+function mappedValue(session: Session, part: Part, key: Written): Origin[] {
+  const node = mappedNode(part)!;
+  if (!node.type) return [];
+  const origins = written(
+    session,
+    node.type,
+    bind(part.scope!, session.symbolOf(node.typeParameter.name)!, key),
+  ).origins();
+  if (!node.questionToken) return origins;
+  if (node.questionToken.kind === ts.SyntaxKind.MinusToken)
+    return origins.filter((it) => !isUndefinedOrigin(it));
+  // A default on a key that the mapping made optional would let a patch overwrite data.
+  return [...mapDocs(origins, withoutDefault), undefinedOrigin(session)];
+}
+
+const isUndefinedOrigin = (origin: Origin): boolean =>
+  origin.parts.some((it) => it.type && isUndefined(it.type));
+
+const undefinedOrigin = ({ checker }: Session): Origin =>
+  originOf({ type: checker.getUndefinedType() });
+
+/** The keys of an object type in written order, base types first. */
+export function keysOf(session: Session, origin: Origin): string[] {
+  return [...new Set(origin.parts.flatMap((part) => keysOfPart(session, part)))];
+}
+
+const keysOfPart = perSession((session: Session, part: Part): string[] => {
+  const body = bodyOf(session, part);
+  if (body) return [...body.bases.flatMap((base) => keysOf(session, base)), ...body.fields.keys()];
+  const properties = part.type ? propertiesOf(part.type) : undefined;
+  if (!mappedNode(part)) return properties?.map((it) => it.name) ?? [];
+  const source = mappedSource(session, part);
+  const listed = (): string[] =>
+    mappedKeys(session, part).flatMap((it) => keyText(typeOfOrigin(it)) ?? []);
+  const order = new Map((source ? keysOf(session, source) : listed()).map((key, i) => [key, i]));
+  const rank = (key: string | undefined): number => order.get(key!) ?? order.size;
+  if (!properties) return listed().toSorted((a, b) => rank(a) - rank(b));
+  const sourceKey = (property: TS.Symbol): string | undefined => keyText(mappedKeyOf(property));
+  return properties
+    .toSorted((a, b) => rank(sourceKey(a)) - rank(sourceKey(b)))
+    .map((it) => it.name);
+});
+
+export function fieldOf(session: Session, origin: Origin, name: string): WrittenField | undefined {
+  const fields = origin.parts.flatMap((part) => fieldOfPart(session, part, name) ?? []);
+  if (fields.length < 2) return fields[0];
+  const operands = fields.map((it) => it.origins);
+  return {
+    origins:
+      intersect(session, operands) ?? opaque(suspectsOfOrigins(session, operands.flat())).origins(),
+    docs: fields.flatMap((it) => it.docs),
+    node: fields.at(-1)!.node,
+  };
+}
+
+function fieldOfPart(session: Session, part: Part, name: string): WrittenField | undefined {
+  const body = bodyOf(session, part);
+  if (body) return declaredField(session, body, name);
+  const property = part.type && session.checker.getPropertyOfType(part.type, name);
+  if (part.type && !property) return undefined;
+  const node = mappedNode(part);
+  const key =
+    (property && mappedKeyOf(property)) ??
+    (node?.nameType ? undefined : session.checker.getStringLiteralType(name));
+  if (!node || !key)
+    return undeclaredField(session, property, suspectsOfOrigins(session, [originOf(part)]));
+  if (
+    !part.type &&
+    !mappedKeys(session, part).some((it) => (keyText(typeOfOrigin(it)) ?? name) === name)
+  )
+    return undefined;
+  const source = mappedSource(session, part);
+  const sourceField = source && fieldOf(session, source, keyText(key) ?? name);
+  return {
+    origins: mappedValue(session, part, known(key)),
+    docs: sourceField?.docs.map(descriptionOnly) ?? [],
+    node: sourceField?.node ?? property?.declarations?.[0],
+  };
+}
+
+function declaredField(session: Session, body: Body, name: string): WrittenField | undefined {
+  const inherited = body.bases.length
+    ? fieldOf(session, { parts: body.bases.flatMap((it) => it.parts), docs: [] }, name)
+    : undefined;
+  const declared = body.fields.get(name);
+  if (!declared) return inherited;
+  const { node, scope } = declared;
+  const own = session.docsOf(node);
+  // A redeclared field is still its base type's field, so the constraints there still hold.
+  const base =
+    inherited?.docs.map((doc) => asForeign(own[0]?.description ? withoutDescription(doc) : doc)) ??
+    [];
+  const docs = [...own, ...base];
+  if (!node.type)
+    return {
+      origins: undeclaredField(session, session.symbolOf(node.name), []).origins,
+      docs,
+      node,
+    };
+  checkNames(session, node.type);
+  const origins = commented(session, node.type, scope).origins();
+  return {
+    origins: node.questionToken ? [...origins, undefinedOrigin(session)] : origins,
+    docs,
+    node,
+  };
+}
+
+export interface WrittenIndex {
+  keys: Origin[];
+  values: Origin[];
+}
+
+export function indexOf(session: Session, origin: Origin): WrittenIndex | undefined {
+  const found = origin.parts.flatMap((part): WrittenIndex[] => {
+    const body = bodyOf(session, part);
+    if (body) {
+      const [declared] = body.indexes;
+      if (!declared) return body.bases.flatMap((base) => indexOf(session, base) ?? []);
+      const { node, scope } = declared;
+      const keyNodes = body.indexes.flatMap((it) => it.node.parameters[0]?.type ?? []);
+      for (const it of [...keyNodes, node.type]) checkNames(session, it);
+      const values = withDocs(commented(session, node.type, scope).origins(), session.docsOf(node));
+      return [{ keys: keyNodes.flatMap((it) => written(session, it, scope).origins()), values }];
+    }
+    if (part.type && !session.checker.getIndexInfosOfType(part.type).length) return [];
+    const node = mappedNode(part);
+    if (!node || node.nameType) {
+      const unknown = opaque(suspectsOfOrigins(session, [originOf(part)])).origins();
+      return [{ keys: unknown, values: unknown }];
+    }
+    const source = mappedSource(session, part);
+    const keys =
+      (source && indexOf(session, source)?.keys) ??
+      mappedKeys(session, part).filter((it) => !keyText(typeOfOrigin(it)));
+    const anyKey = known(session.checker.getStringType());
+    return keys.length
+      ? [
+          {
+            keys,
+            values: mappedValue(
+              session,
+              part,
+              source ? anyKey : { ...anyKey, origins: () => keys },
+            ),
+          },
+        ]
+      : [];
+  });
+  const values = found.length
+    ? intersect(
+        session,
+        found.map((it) => it.values),
+      )
+    : undefined;
+  return values && { keys: found.flatMap((it) => it.keys), values };
+}
+
+/** An array's items; for a tuple, those at `index`, or all of them. */
+export function itemsOf(session: Session, origin: Origin, index?: number): Origin[] | undefined {
+  const { checker } = session;
+  for (const part of origin.parts) {
+    const { node, symbol, args, type } = part;
+    if (args && (!symbol || isArraySymbol(symbol))) return args[0]?.origins();
+    if (node && ts.isTupleTypeNode(node))
+      return elementsOf(session, node, part.scope ?? NO_SCOPE, index);
+    if (mappedNode(part)) {
+      return mappedValue(
+        session,
+        part,
+        known(index === undefined ? checker.getNumberType() : checker.getNumberLiteralType(index)),
+      );
+    }
+    if (part.suspects && type && checker.isArrayLikeType(type))
+      return undeclaredItems(session, part, index);
+    for (const base of bodyOf(session, part)?.bases ?? []) {
+      const items = itemsOf(session, base, index);
+      if (items) return items;
+    }
+  }
+  return undefined;
+}
+
+function elementsOf(
+  session: Session,
+  node: TS.TupleTypeNode,
+  scope: Scope,
+  index: number | undefined,
+): Origin[] | undefined {
+  const isRest = (it: TS.Node): boolean =>
+    ts.isRestTypeNode(it) || (ts.isNamedTupleMember(it) && !!it.dotDotDotToken);
+  const restAt = node.elements.findIndex(isRest);
+  const isInRest = index !== undefined && restAt >= 0 && index >= restAt;
+  const chosen =
+    index === undefined
+      ? node.elements
+      : isInRest
+        ? node.elements.slice(restAt)
+        : node.elements.slice(index, index + 1);
+  const found = chosen.map((element) => {
+    const isWrapped =
+      isRest(element) || ts.isNamedTupleMember(element) || ts.isOptionalTypeNode(element);
+    const origins = follow(session, isWrapped ? (element as TS.RestTypeNode).type : element, scope);
+    const restIndex = isInRest && chosen.length === 1 ? index - restAt : undefined;
+    const items = isRest(element)
+      ? origins.map((it) => itemsOf(session, it, restIndex))
+      : [origins];
+    return items.includes(undefined)
+      ? undefined
+      : withDocs(items.flat() as Origin[], session.docsOf(element));
+  });
+  if (found.includes(undefined)) return undefined;
+  const origins = found.flat() as Origin[];
+  return isInRest && chosen.length > 1
+    ? origins.map((it) => ({ ...it, uncertain: true }))
+    : origins;
+}
+
+/** `T[K]` for one key. */
+export function lookUp(session: Session, origin: Origin, key: TS.Type): Origin[] | undefined {
+  const name = keyText(key);
+  const isList = (it: Origin): boolean =>
+    it.parts.some((part) => {
+      if (part.type) return session.checker.isArrayLikeType(part.type);
+      const source = mappedNode(part) && mappedSource(session, part);
+      return source
+        ? isList(source)
+        : isArraySymbol(part.symbol) ||
+            (!!part.node && (!!part.args || ts.isTupleTypeNode(part.node)));
+    });
+  if (isList(origin)) {
+    if (name === undefined) return itemsOf(session, origin);
+    return /^\d+$/.test(name) ? itemsOf(session, origin, Number(name)) : undefined;
+  }
+  const field = name === undefined ? undefined : fieldOf(session, origin, name);
+  return field ? withDocs(field.origins, field.docs) : indexOf(session, origin)?.values;
+}
+
+/** The interfaces and classes that a type is made of, base types last. */
+export function declarationsOf(session: Session, origin: Origin): TS.Symbol[] {
+  return origin.parts.flatMap((part) => {
+    const source = mappedNode(part) && mappedSource(session, part);
+    const bases = source ? [source] : (bodyOf(session, part)?.bases ?? []);
+    return [
+      ...(part.args && part.symbol ? [part.symbol] : []),
+      ...bases.flatMap((it) => declarationsOf(session, it)),
+    ];
+  });
+}

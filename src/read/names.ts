@@ -1,0 +1,140 @@
+// An unresolved name makes the checker answer `any`, or quietly leave out a base type's fields.
+// So every name that a type depends on is looked up before the checker's answer is believed.
+import { perSession, REACH, type Session } from "./session.js";
+import { findNode, isForeign, isLib, sourceOf, ts, type TS } from "./ts.js";
+
+/** The name in a node that refers to a declaration. */
+export function referenceName(node: TS.Node): TS.Node | undefined {
+  if (ts.isTypeReferenceNode(node))
+    return ts.isConstTypeReference(node) ? undefined : node.typeName;
+  if (ts.isExpressionWithTypeArguments(node)) return node.expression;
+  if (ts.isImportTypeNode(node))
+    return node.qualifier ?? (node.argument as TS.LiteralTypeNode).literal;
+  return ts.isTypeQueryNode(node) ? node.exprName : undefined;
+}
+
+export function basesOf(declaration: TS.Node): TS.ExpressionWithTypeArguments[] {
+  if (!ts.isInterfaceDeclaration(declaration) && !ts.isClassLike(declaration)) return [];
+  return (
+    declaration.heritageClauses
+      ?.filter((it) => it.token === ts.SyntaxKind.ExtendsKeyword)
+      .flatMap((it) => it.types) ?? []
+  );
+}
+
+const visitedIn = perSession(() => new Set<TS.Symbol>());
+
+/** Checks the names in a written type, and in the aliases and base types that it names. */
+export function checkNames(session: Session, root: TS.Node): void {
+  const visited = visitedIn(session, undefined);
+  const pending = [root];
+
+  function visit(node: TS.Node, inCondition: boolean): void {
+    // Fields are checked when they are read, so one that `Omit` leaves out does not matter.
+    if (ts.isTypeLiteralNode(node) && !inCondition) return checkComputedKeys(session, node.members);
+    if (ts.isParameter(node) && !inCondition) return;
+    const name = referenceName(node);
+    const symbol = name && session.symbolOf(name);
+    if (name && !symbol && name.end > name.pos) reportUnresolved(session, name);
+    if (symbol && (ts.isTypeQueryNode(node) || (ts.isImportTypeNode(node) && node.isTypeOf)))
+      checkValue(session, symbol);
+    else if (symbol && !visited.has(symbol)) {
+      visited.add(symbol);
+      pending.push(...dependenciesOf(session, symbol));
+    }
+    ts.forEachChild(node, (child) =>
+      visit(child, inCondition || (ts.isConditionalTypeNode(node) && child === node.extendsType)),
+    );
+  }
+
+  for (const node of pending) visit(node, false);
+}
+
+/** Checks a type's declarations, and the names that they use. */
+export function checkSymbol(session: Session, symbol: TS.Symbol): void {
+  const visited = visitedIn(session, undefined);
+  if (visited.has(symbol)) return;
+  visited.add(symbol);
+  for (const node of dependenciesOf(session, symbol)) checkNames(session, node);
+}
+
+function dependenciesOf(session: Session, symbol: TS.Symbol): TS.Node[] {
+  const declarations = symbol.declarations ?? [];
+  if (symbol.flags & ts.SymbolFlags.TypeParameter || declarations.some(isLib)) return [];
+  return declarations.flatMap((declaration) => {
+    session.checkSyntax(declaration.getSourceFile());
+    // A global may merge with declarations in any file or library.
+    if (isGlobal(declaration)) session.need(REACH.everything);
+    const defaults = ts
+      .getEffectiveTypeParameterDeclarations(declaration as TS.InterfaceDeclaration)
+      .flatMap((it) => it.default ?? []);
+    if (ts.isTypeAliasDeclaration(declaration)) return [declaration.type, ...defaults];
+    if (ts.isInterfaceDeclaration(declaration) || ts.isClassLike(declaration))
+      checkComputedKeys(session, declaration.members);
+    return [...basesOf(declaration), ...defaults];
+  });
+}
+
+export function isGlobal(node: TS.Node): boolean {
+  const scope = ts.findAncestor(
+    node,
+    (it) =>
+      ts.isModuleDeclaration(it) &&
+      (ts.isStringLiteral(it.name) || !!(it.flags & ts.NodeFlags.GlobalAugmentation)),
+  ) as TS.ModuleDeclaration | undefined;
+  return scope ? !ts.isStringLiteral(scope.name) : !ts.isExternalModule(node.getSourceFile());
+}
+
+function checkComputedKeys(
+  session: Session,
+  members: readonly (TS.TypeElement | TS.ClassElement)[],
+): void {
+  for (const { name } of members) {
+    if (!name || !ts.isComputedPropertyName(name)) continue;
+    const { flags } = session.checker.getTypeAtLocation(name.expression);
+    if (flags & ts.TypeFlags.Any) reportUnresolved(session, name.expression);
+  }
+}
+
+/** The type of a value may be inferred from anything, unless the value is written out in literals. */
+function checkValue(session: Session, symbol: TS.Symbol): void {
+  if (symbol.flags & ts.SymbolFlags.Enum) return checkSymbol(session, symbol);
+  for (const declaration of symbol.declarations ?? []) {
+    if (isForeign(declaration)) {
+      session.need(REACH.packages);
+      continue;
+    }
+    session.checkSyntax(declaration.getSourceFile());
+    const { type, initializer } = declaration as Partial<TS.VariableDeclaration>;
+    if (type && visitedIn(session, undefined).has(symbol)) continue;
+    visitedIn(session, undefined).add(symbol);
+    if (type) checkNames(session, type);
+    if (!initializer || findNode(initializer, usesName) || isGlobal(declaration))
+      session.need(REACH.packages);
+  }
+}
+
+function usesName(node: TS.Node): boolean {
+  if (!ts.isIdentifier(node)) return ts.isCallExpression(node);
+  return (
+    !ts.isConstTypeReference(node.parent) &&
+    !(ts.isPropertyAssignment(node.parent) && node.parent.name === node)
+  );
+}
+
+function reportUnresolved(session: Session, name: TS.Node): void {
+  session.foundCause = true;
+  session.needMore();
+  let first = name;
+  while (ts.isQualifiedName(first) || ts.isPropertyAccessExpression(first))
+    first = first.getChildAt(0);
+  const declaration = session.checker.getSymbolAtLocation(first)?.declarations?.[0];
+  const from = ts.findAncestor(declaration, ts.isImportDeclaration)?.moduleSpecifier.getText();
+  session.report({
+    at: sourceOf(name),
+    message: `The name ${name.getText()} cannot be resolved${from ? `; it is imported from ${from}` : ""}.`,
+    fix: from
+      ? "Install the package or its types, or correct the import."
+      : "Declare it, or import it.",
+  });
+}

@@ -1,0 +1,120 @@
+// The checker forgets how a type was written: `Email` arrives as `string`, and unions lose their
+// order. These structures keep the written form beside each checked type.
+import type { Doc } from "./docs.js";
+import { idOf, type TS } from "./ts.js";
+
+/** One alternative of a written type, once unions, aliases and type parameters are resolved. */
+export interface Origin {
+  /** More than one in an intersection. */
+  parts: Part[];
+  /** Of the fields and aliases on the way here, outermost first. */
+  docs: Doc[];
+  /** Those docs that describe this very type, not one use of it. */
+  own?: Doc[];
+  /** The alias of this very type, and that of a union that it is in. */
+  name?: string | undefined;
+  unionName?: string | undefined;
+  /** From a branch that may not be the one that the checker took. */
+  uncertain?: boolean;
+}
+
+export interface Part {
+  /** The checked type, where it can be had. */
+  type?: TS.Type | undefined;
+  /** An array, tuple, object or mapped type as written. */
+  node?: TS.Node;
+  /** An interface or a class; for `typeof`, the value. */
+  symbol?: TS.Symbol | undefined;
+  /** Its type arguments, or an array's item. */
+  args?: Written[];
+  scope?: Scope;
+  /** Set where the syntax cannot be followed: the constraints that may be hidden in it. */
+  suspects?: Suspect[];
+}
+
+export interface Suspect {
+  name: string;
+  doc: Doc;
+  type: TS.Type;
+}
+
+export interface Written {
+  origins: () => Origin[];
+  suspects: () => Suspect[];
+}
+
+export interface Scope {
+  bindings: ReadonlyMap<TS.Symbol, Written>;
+  /** Stands for the type parameters that have no binding. */
+  unbound?: Written | undefined;
+}
+
+export const NO_SCOPE: Scope = { bindings: new Map() };
+
+export function bind(scope: Scope, symbol: TS.Symbol, written: Written): Scope {
+  return { bindings: new Map(scope.bindings).set(symbol, written), unbound: scope.unbound };
+}
+
+export function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= compute());
+}
+
+export function originOf(part: Part): Origin {
+  return { parts: [part], docs: [] };
+}
+
+export function known(type: TS.Type): Written {
+  const origins = [originOf({ type })];
+  return { origins: () => origins, suspects: () => [] };
+}
+
+export function opaque(suspects: Suspect[]): Written {
+  const origins = [originOf({ suspects })];
+  return { origins: () => origins, suspects: () => suspects };
+}
+
+export function withDocs(origins: Origin[], docs: Doc[]): Origin[] {
+  return docs.length
+    ? origins.map((origin) => ({ ...origin, docs: [...docs, ...origin.docs] }))
+    : origins;
+}
+
+export function mapDocs(origins: Origin[], change: (doc: Doc) => Doc): Origin[] {
+  return origins.map((origin) => ({ ...origin, docs: origin.docs.map(change) }));
+}
+
+export function typeOfOrigin({ parts }: Origin): TS.Type | undefined {
+  return parts.length === 1 ? parts[0]!.type : undefined;
+}
+
+const SIGNATURE_DEPTH = 8;
+const signatures = new WeakMap<Written, string[]>();
+
+/** Equal for two ways of writing one checked type only if they give it the same tags and order. */
+export function signatureOf(
+  origin: Origin,
+  intern: (text: string) => number,
+  depth = SIGNATURE_DEPTH,
+): string {
+  const inner = (written: Written): string => {
+    if (!depth) return "";
+    const byDepth = signatures.get(written) ?? signatures.set(written, []).get(written)!;
+    const describe = (it: Origin): string =>
+      `${it.docs.map(idOf)}:${it.parts.map((part) => (isLeaf(part) ? idOf(part.type!) : ""))}:${signatureOf(it, intern, depth - 1)}`;
+    return (byDepth[depth] ??= `#${intern(written.origins().map(describe).join("|"))}`);
+  };
+  const parts = origin.parts.map(({ node, symbol, args, scope, suspects }) => {
+    if (suspects) return `?${suspects.map((it) => idOf(it.doc))}`;
+    if (args) return `${symbol ? idOf(symbol) : ""}<${args.map(inner)}>`;
+    const bound = scope
+      ? [...scope.bindings.values(), ...(scope.unbound ? [scope.unbound] : [])]
+      : [];
+    return node ? `${idOf(node)}(${bound.map(inner)})` : "";
+  });
+  return parts.join("&");
+}
+
+function isLeaf(part: Part): boolean {
+  return !!part.type && !part.node && !part.args;
+}

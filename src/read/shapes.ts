@@ -1,0 +1,268 @@
+// A checked type and the way it was written, to a shape.
+import { contradiction, KEYWORDS, withConstraint, type Constraints } from "../model/constraints.js";
+import { joinText, unionOf, type Literal, type Member, type Shape } from "../model/shape.js";
+import { containerOf, type Place } from "./containers.js";
+import type { Doc } from "./docs.js";
+import { isEquivalent, matchOrigins, type Match } from "./match.js";
+import { typeOfOrigin, type Origin } from "./origin.js";
+import { enumMemberOf, scalarOf, type Refusal } from "./scalars.js";
+import { REACH, type Session } from "./session.js";
+import { sourceOf, ts, type TS } from "./ts.js";
+import { alternativesOf, isErrorType, isNullish, isUndefined } from "./types.js";
+
+/** Stands in for a type that was refused, so that the rest can still be checked. */
+export const REFUSED: Member = { kind: "enum", values: ["(refused)"] };
+
+export interface Reading {
+  shape: Shape;
+  /** The docs that cover the whole shape, outermost first. */
+  docs: Doc[];
+}
+
+interface Alternative {
+  member: Member;
+  docs: Doc[];
+  match: Match;
+}
+
+export function readShape(
+  session: Session,
+  type: TS.Type,
+  origins: Origin[],
+  place: Place,
+  fieldDocs: Doc[] = [],
+): Reading {
+  session.path = place.path;
+  if (isErrorType(type)) {
+    session.needMore();
+    session.unresolved.push({
+      at: sourceOf(place.node),
+      path: place.path,
+      message: "The compiler cannot work out this type.",
+      fix: "Run tsc, and correct the error that it reports here or in what this type is made from.",
+    });
+    return { shape: REFUSED, docs: [] };
+  }
+  const { matches, unmatched } = matchOrigins(session, type, origins, place.node);
+  const applied = new Set<object>();
+  const alternatives = matches
+    .filter((match) => !(place.absentIsUndefined && isUndefined(match.type)))
+    .map((match): Alternative => {
+      const docs = [...new Set([...fieldDocs, ...match.origin.docs])];
+      checkSuspects(session, match, docs, place);
+      const member = readMember(session, match, docs, place, applied);
+      const own = member.kind === "ref" ? (match.origin.own ?? []) : [];
+      return { member, docs: docs.filter((doc) => !own.includes(doc)), match };
+    });
+  if (!alternatives.some((it) => it.member === REFUSED))
+    reportUnapplied(session, type, matches, fieldDocs, unmatched, applied);
+
+  const present = alternatives.filter((it) => it.member.kind !== "null");
+  const covered = present.length ? present : alternatives;
+  const common =
+    covered[0]?.docs.filter((doc) => covered.every((it) => it.docs.includes(doc))) ?? fieldDocs;
+  const names = new Set(covered.map((it) => it.match.origin.unionName));
+  const shape = unionOf(mergeMembers(session, alternatives, common), {
+    description: describe(common),
+    name: names.size === 1 ? [...names][0] : undefined,
+  });
+  return {
+    shape,
+    docs: [...common, ...(covered.length === 1 ? (covered[0]!.match.origin.own ?? []) : [])],
+  };
+}
+
+export function describe(docs: Doc[]): string | undefined {
+  return docs.length ? joinText(...docs.map((doc) => doc.description)) : undefined;
+}
+
+function readMember(
+  session: Session,
+  match: Match,
+  docs: Doc[],
+  place: Place,
+  applied: Set<object>,
+): Member {
+  const scalar = scalarOf(session.checker, match.type);
+  const constrain = (kind: string, base: Constraints): Constraints =>
+    constraintsFor(session, docs, kind, base, applied);
+  const member = scalar ?? containerOf(session, match, docs, place, constrain, applied);
+  if ("refused" in member) return refuse(session, match.type, member, place);
+  if (member.kind === "ref") return member;
+  const { name } = match.origin;
+  if (member.kind === "number" || (member.kind === "string" && !member.into)) {
+    return { ...member, name, constraints: constrain(member.kind, member.constraints) };
+  }
+  return member;
+}
+
+export function refuse(
+  session: Session,
+  type: TS.Type,
+  { refused, fix }: Refusal,
+  place: Place,
+): Member {
+  // An enum's value may be a constant from a package.
+  if (type.flags & ts.TypeFlags.EnumLike) session.need(REACH.packages);
+  session.report({
+    at: sourceOf(place.node),
+    path: place.path,
+    message: `${session.checker.typeToString(type)} ${refused}.`,
+    fix,
+  });
+  return REFUSED;
+}
+
+export function constraintsFor(
+  session: Session,
+  docs: Doc[],
+  kind: string,
+  base: Constraints,
+  applied: Set<object>,
+): Constraints {
+  let constraints = base;
+  for (const tag of docs.flatMap((doc) => doc.constraints)) {
+    if (KEYWORDS[tag.keyword] !== kind) continue;
+    applied.add(tag);
+    constraints = withConstraint(constraints, { keyword: tag.keyword, value: tag.value });
+    const bounds = contradiction(constraints);
+    if (bounds)
+      session.report({
+        at: tag.at,
+        message: `No value meets both ${bounds}.`,
+        fix: "Correct one of them.",
+      });
+  }
+  return constraints;
+}
+
+const NEEDS = {
+  number: "a number",
+  string: "a string",
+  array: "an array, a tuple, a Set or a Map",
+  record: "a Record with no other keys",
+};
+
+/** A tag must constrain at least one member, unless that member was taken out of the union. */
+function reportUnapplied(
+  session: Session,
+  type: TS.Type,
+  matches: Match[],
+  fieldDocs: Doc[],
+  unmatched: Origin[],
+  applied: Set<object>,
+): void {
+  const excluded = unmatched.filter(
+    (it) =>
+      !isNullish(typeOfOrigin(it) ?? session.checker.getAnyType()) && !isCovered(session, it, type),
+  );
+  for (const doc of new Set([...fieldDocs, ...matches.flatMap((it) => it.origin.docs)])) {
+    if (excluded.some((it) => it.docs.includes(doc))) continue;
+    checkApplied(session, doc, applied, () =>
+      session.checker.typeToString(session.checker.getNonNullableType(type)),
+    );
+  }
+}
+
+/** Part of the type after all, as a `string` is of `unknown`. */
+function isCovered({ checker }: Session, origin: Origin, type: TS.Type): boolean {
+  const own = typeOfOrigin(origin);
+  return !!own && checker.isTypeAssignableTo(own, type);
+}
+
+export function checkApplied(
+  session: Session,
+  doc: Doc,
+  applied: Set<object>,
+  typeText: () => string,
+): void {
+  if (doc.foreign) return;
+  const cannotApply = (name: string, at: Doc["constraints"][number]["at"], needs: string): void =>
+    session.report({
+      at,
+      message: `@${name} cannot apply to ${typeText()}: it needs ${needs}.`,
+      fix: "Remove the tag. To constrain an array's items, put the tag on an alias of the item type.",
+    });
+  for (const tag of doc.constraints)
+    if (!applied.has(tag)) cannotApply(tag.keyword, tag.at, NEEDS[KEYWORDS[tag.keyword]]);
+  if (doc.open && !applied.has(doc.open))
+    cannotApply("additionalProperties", doc.open.at, "an object type without an index signature");
+  if (doc.depth && !applied.has(doc.depth))
+    cannotApply("maxDepth", doc.depth.at, "a recursive type");
+}
+
+function checkSuspects(session: Session, { type, origin }: Match, docs: Doc[], place: Place): void {
+  const { checker } = session;
+  if (isNullish(type)) return;
+  const inTemplate =
+    type.flags & ts.TypeFlags.TemplateLiteral ? (type as TS.TemplateLiteralType).types : [];
+  const isLike = (other: TS.Type): boolean =>
+    [type, ...inTemplate].some((it) => isEquivalent(checker, it, other));
+  const suspect = origin.parts
+    .flatMap((part) => part.suspects ?? [])
+    .find((it) => !docs.includes(it.doc) && alternativesOf(it.type).some(isLike));
+  if (!suspect) return;
+  session.report({
+    at: sourceOf(place.node),
+    message: `The constraints on ${suspect.name} may apply to this ${checker.typeToString(type)}, but cannot be traced to it.`,
+    fix: "Write this type out, or give the function or constant that it comes from a type annotation.",
+  });
+}
+
+/** Gathers literals into one enum, puts `null` last, and gives each member the descriptions that are its alone. */
+function mergeMembers(session: Session, alternatives: Alternative[], common: Doc[]): Member[] {
+  const members: Member[] = [];
+  const seen = new Set<unknown>();
+  const literals = new Map<Literal, string | undefined>();
+  let enumAt = -1;
+  for (const { member, docs, match } of alternatives) {
+    const description = describe(docs.filter((doc) => !common.includes(doc)));
+    if (member.kind === "enum") {
+      const [value] = member.values as [Literal];
+      if (enumAt < 0) enumAt = members.push(member) - 1;
+      literals.set(
+        value,
+        joinText(literals.get(value), meaningOf(session, value, match.type), description),
+      );
+      continue;
+    }
+    const identity =
+      member.kind === "ref" ? member.to : JSON.stringify({ ...member, name: undefined });
+    if (!seen.has(identity))
+      members.push(description && member.kind !== "null" ? { ...member, description } : member);
+    seen.add(identity);
+  }
+  if (enumAt >= 0) members.splice(enumAt, 1, ...literalMembers(literals));
+  return members.toSorted((a, b) => Number(a.kind === "null") - Number(b.kind === "null"));
+}
+
+/** A numeric enum's values mean nothing to a model without their names. */
+function meaningOf(session: Session, value: Literal, type: TS.Type): string | undefined {
+  const member = enumMemberOf(type);
+  if (!member) return undefined;
+  const name = typeof value === "number" ? (member.name as TS.Identifier).text : undefined;
+  const docs = session.docsOf(member);
+  for (const doc of docs) checkApplied(session, doc, new Set(), () => "an enum member");
+  return [name, describe(docs)].filter(Boolean).join(": ") || undefined;
+}
+
+function literalMembers(literals: Map<Literal, string | undefined>): Member[] {
+  const notes = (values: Literal[]): string | undefined => {
+    const byNote = new Map<string | undefined, string[]>();
+    for (const value of values) {
+      const text = JSON.stringify(value);
+      if (!byNote.get(literals.get(value))?.push(text)) byNote.set(literals.get(value), [text]);
+    }
+    return joinText(...[...byNote].map(([note, texts]) => note && `${texts.join(", ")} = ${note}`));
+  };
+  const isBoolean = literals.has(true) && literals.has(false);
+  // Providers take only enums whose values are of one type.
+  const kinds = [...new Set([...literals.keys()].map((it) => typeof it))];
+  return kinds.map((kind) => {
+    const values = [...literals.keys()].filter((it) => typeof it === kind);
+    const description = notes(values);
+    return kind === "boolean" && isBoolean
+      ? { kind, description }
+      : { kind: "enum", values, description };
+  });
+}

@@ -1,0 +1,70 @@
+// Where syntax cannot be followed, the constraints that it mentions are listed, so that none is lost unnoticed.
+import { isConstraining } from "./docs.js";
+import { referenceName } from "./names.js";
+import type { Origin, Scope, Suspect } from "./origin.js";
+import { perSession, type Session } from "./session.js";
+import { isForeign, ts, type TS } from "./ts.js";
+
+export const suspectsInNode = perSession((session: Session, root: TS.Node): Suspect[] => {
+  const suspects: Suspect[] = [];
+  const seen = new Set<TS.Node>([root]);
+  const pending = [{ node: root, inValue: false }];
+
+  function note(
+    declaration: TS.TypeAliasDeclaration | TS.PropertySignature | TS.PropertyDeclaration,
+  ): void {
+    const doc = session.peekDoc(declaration);
+    if (!doc || !isConstraining(doc)) return;
+    suspects.push({
+      name: declaration.name.getText(),
+      doc,
+      type: session.checker.getTypeAtLocation(declaration),
+    });
+  }
+
+  // A value takes its type from what it is made of, but no field's tags come along with it.
+  function visit(node: TS.Node, inValue: boolean): void {
+    if (!inValue && (ts.isPropertySignature(node) || ts.isPropertyDeclaration(node))) note(node);
+    const name = referenceName(node) ?? (inValue && ts.isIdentifier(node) ? node : undefined);
+    for (const declaration of (name && session.symbolOf(name)?.declarations) ?? []) {
+      if (seen.has(declaration) || ts.isSourceFile(declaration)) continue;
+      seen.add(declaration);
+      if (ts.isTypeAliasDeclaration(declaration)) note(declaration);
+      if (!isForeign(declaration))
+        pending.push({ node: declaration, inValue: inValue || ts.isTypeQueryNode(node) });
+    }
+    ts.forEachChild(node, (child) => visit(child, inValue));
+  }
+
+  for (const { node, inValue } of pending) visit(node, inValue || ts.isExpression(node));
+  return suspects;
+});
+
+export function suspectsIn(
+  session: Session,
+  node: TS.Node | undefined,
+  scope: Scope | undefined,
+): Suspect[] {
+  const bound = scope
+    ? [...scope.bindings.values(), scope.unbound].flatMap((it) => it?.suspects() ?? [])
+    : [];
+  return distinct([...(node ? suspectsInNode(session, node) : []), ...bound]);
+}
+
+export function suspectsOfOrigins(session: Session, origins: Origin[]): Suspect[] {
+  const all = origins.flatMap(({ docs, parts }) =>
+    parts.flatMap(({ type, node, symbol, args, scope, suspects }) => [
+      ...(type ? docs.filter(isConstraining).map((doc) => ({ name: "a type", doc, type })) : []),
+      ...(suspects ?? suspectsIn(session, node, scope)),
+      ...(args?.flatMap((it) => it.suspects()) ?? []),
+      ...(symbol?.declarations?.flatMap((it) =>
+        isForeign(it) ? [] : suspectsInNode(session, it),
+      ) ?? []),
+    ]),
+  );
+  return distinct(all);
+}
+
+function distinct(suspects: Suspect[]): Suspect[] {
+  return [...new Map(suspects.map((it) => [it.doc, it])).values()];
+}

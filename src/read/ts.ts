@@ -1,0 +1,49 @@
+import { createRequire } from "node:module";
+import type * as morph from "ts-morph";
+import type { Source } from "../model/problem.js";
+
+// Importing CommonJS from a module makes Node scan all of its text for exports first.
+export const tsMorph: typeof morph = createRequire(import.meta.url)("ts-morph");
+
+export const ts: typeof morph.ts = tsMorph.ts;
+
+export type { ts as TS } from "ts-morph";
+
+export function sourceAt(file: morph.ts.SourceFile, offset: number): Source {
+  return { file: file.fileName, text: file.text, offset };
+}
+
+export function sourceOf(node: morph.ts.Node): Source {
+  const file = node.getSourceFile();
+  const name = ts.getNameOfDeclaration(node as morph.ts.Declaration);
+  return sourceAt(file, (name ?? node).getStart(file));
+}
+
+export const LIB_FOLDER = "/node_modules/typescript/lib/";
+
+export function isLib(node: morph.ts.Node): boolean {
+  return node.getSourceFile().fileName.startsWith(LIB_FOLDER);
+}
+
+/** In a package or the standard library, which the user cannot edit. */
+export function isForeign(node: morph.ts.Node): boolean {
+  return node.getSourceFile().fileName.includes("/node_modules/");
+}
+
+/** The first node at or below `root` that passes `test`. */
+export function findNode(
+  root: morph.ts.Node,
+  test: (node: morph.ts.Node) => boolean,
+): morph.ts.Node | undefined {
+  return test(root) ? root : ts.forEachChild(root, (child) => findNode(child, test));
+}
+
+const ids = new WeakMap<object, number>();
+let lastId = 0;
+
+/** For cache keys only: ids depend on what was read before, so no output may show one. */
+export function idOf(object: object): number {
+  let id = ids.get(object);
+  if (!id) ids.set(object, (id = ++lastId));
+  return id;
+}

@@ -1,0 +1,75 @@
+// Questions about the checker's types.
+import { isLib, ts, type TS } from "./ts.js";
+
+const { TypeFlags, ObjectFlags } = ts;
+
+export const PRIMITIVE =
+  TypeFlags.StringLike |
+  TypeFlags.NumberLike |
+  TypeFlags.BigIntLike |
+  TypeFlags.BooleanLike |
+  TypeFlags.ESSymbolLike |
+  TypeFlags.VoidLike |
+  TypeFlags.Null;
+
+export function alternativesOf(type: TS.Type): readonly TS.Type[] {
+  return type.isUnion() ? type.types : type.flags & TypeFlags.Never ? [] : [type];
+}
+
+export function constituentsOf(type: TS.Type): readonly TS.Type[] {
+  return type.isIntersection() ? type.types : [type];
+}
+
+export function isUndefined(type: TS.Type): boolean {
+  return !!(type.flags & TypeFlags.VoidLike);
+}
+
+export function isNullish(type: TS.Type): boolean {
+  return !!(type.flags & (TypeFlags.VoidLike | TypeFlags.Null));
+}
+
+/** The checker has two of each literal type, and several of `undefined` and `null`. */
+export function isSameType(a: TS.Type, b: TS.Type): boolean {
+  if (a === b) return true;
+  if (isNullish(a)) return isNullish(b) && isUndefined(a) === isUndefined(b);
+  const regular = (type: TS.Type): TS.Type => (type as TS.LiteralType).regularType ?? type;
+  return !!(a.flags & TypeFlags.Freshable) && regular(a) === regular(b);
+}
+
+/** The `any` that the checker puts in place of what it cannot resolve. */
+export function isErrorType(type: TS.Type): boolean {
+  const name = (type as { intrinsicName?: string }).intrinsicName;
+  return !!(type.flags & TypeFlags.Any) && (name === "error" || name === "unresolved");
+}
+
+/** `{}` as written, which every value but `null` and `undefined` fits. */
+export function isEmptyLiteral(type: TS.Type): boolean {
+  if (!(objectFlagsOf(type) & ObjectFlags.Anonymous) || type.getProperties().length) return false;
+  const declarations = type.symbol?.declarations ?? [];
+  return declarations.every((it) => ts.isTypeLiteralNode(it) && it.members.length === 0);
+}
+
+export function objectFlagsOf(type: TS.Type): number {
+  return type.flags & TypeFlags.Object ? (type as TS.ObjectType).objectFlags : 0;
+}
+
+/** The name of a type from the standard library or Node, so that a user's own `Date` is not mistaken for one. */
+export function builtinName(symbol: TS.Symbol | undefined): string | undefined {
+  const isBuiltin = (node: TS.Node): boolean =>
+    (ts.isInterfaceDeclaration(node) || ts.isClassDeclaration(node)) &&
+    (isLib(node) || node.getSourceFile().fileName.includes("/node_modules/@types/node/"));
+  return symbol?.declarations?.some(isBuiltin) ? symbol.name : undefined;
+}
+
+export function isArraySymbol(symbol: TS.Symbol | undefined): boolean {
+  return /^(?:Readonly)?Array$/.test(builtinName(symbol) ?? "");
+}
+
+/** The key that a mapped type's property was made from, before any `as` clause. The checker has no public way to ask. */
+export function mappedKeyOf(property: TS.Symbol): TS.Type | undefined {
+  return (property as { links?: { keyType?: TS.Type } }).links?.keyType;
+}
+
+export function keyText(type: TS.Type | undefined): string | undefined {
+  return type?.isStringLiteral() || type?.isNumberLiteral() ? String(type.value) : undefined;
+}

@@ -1,0 +1,73 @@
+import type { OptionalKeys } from "../../templates/runtime/encode.js";
+import type { Constraint, Constraints } from "../model/constraints.js";
+import type { Literal, Target } from "../model/shape.js";
+
+/** What a provider can be sent. Whatever it cannot take is encoded, or left to the parser. */
+export interface Rules {
+  target: Target;
+  /** `budgeted`: real while `optionalProperties` lasts, then nullable. */
+  optionalKeys: "real" | "nullable" | "budgeted";
+  /** `additionalProperties` with a schema. */
+  maps: boolean;
+  /** `prefixItems`; `fixed` allows no optional or rest element. */
+  tuples: "none" | "fixed" | "all";
+  /** The empty schema. */
+  anyJson: boolean;
+  root: "object" | "typed" | "anything";
+  recursion: "none" | "through-optional" | "anywhere";
+  /** `"$ref": "#"` */
+  rootRef: boolean;
+  /** The `default` keyword. */
+  defaults: boolean;
+  /** The provider writes required keys first, whatever the schema's order. */
+  requiredFirst?: true;
+  /** Enum values may come back in another letter case. */
+  anyCase?: true;
+  takes(constraint: Constraint, all: Constraints): boolean;
+  takesLiteral?(value: Literal): boolean;
+  /** Why a property cannot have this name. */
+  refusesKey?(key: string): string | undefined;
+  limits: Limits;
+}
+
+export interface Limits {
+  /** Properties in all of a schema's objects. */
+  properties?: number;
+  /** Levels of nested objects. */
+  depth?: number;
+  /** Values in all of a schema's enums. */
+  enumValues?: number;
+  /** Characters in property names, definition names and enum values. */
+  characters?: number;
+  /** The number of values above which an enum is large. */
+  largeEnumValues?: number;
+  /** Characters in one large enum. */
+  largeEnumCharacters?: number;
+  /** Optional properties in one request. */
+  optionalProperties?: number;
+  /** Union-typed and nullable places in one request. */
+  unions?: number;
+  /** Strict tools in one request. */
+  strictTools?: number;
+}
+
+export function optionalKeysOf(rules: Rules): OptionalKeys {
+  return rules.optionalKeys === "nullable" ? "nullable" : rules.requiredFirst ? "last" : "in-place";
+}
+
+export const COMMON_FORMATS = [
+  "date-time",
+  "date",
+  "time",
+  "duration",
+  "email",
+  "hostname",
+  "ipv4",
+  "ipv6",
+  "uuid",
+];
+
+/** Without lookaround, named groups, backreferences, word boundaries or Unicode classes. */
+export function isSimplePattern(pattern: string): boolean {
+  return !/\(\?[^:]|\\(?:[1-9kbBpP]|u\{)/.test(pattern.replace(/\\[\\(]/g, ""));
+}

@@ -1,0 +1,52 @@
+// What vLLM, llama.cpp and Ollama all take.
+import { has } from "../model/constraints.js";
+import { isSimplePattern, type Rules } from "./rules.js";
+
+export const selfhosted: Rules = {
+  target: "selfhosted",
+  optionalKeys: "real",
+  maps: true,
+  tuples: "fixed",
+  anyJson: true,
+  // llama.cpp reads an empty root schema as "any object".
+  root: "typed",
+  recursion: "anywhere",
+  rootRef: false,
+  defaults: true,
+  takes({ keyword, value }, all) {
+    if (keyword === "format")
+      return ["date-time", "date", "time", "uuid"].includes(value as string);
+    if (keyword === "pattern") return isGrammarPattern(value as string) && !has(all, "format");
+    if (keyword.endsWith("imum")) return has(all, "integer") && Number.isSafeInteger(value);
+    // Length bounds are left out: under them xgrammar refuses escapes such as \n.
+    return keyword === "minItems" || keyword === "maxItems";
+  },
+  // xgrammar writes keys and enum values into its grammar without escaping them.
+  takesLiteral: (value) => !needsEscape(String(value)),
+  refusesKey: (key) =>
+    needsEscape(key)
+      ? "xgrammar cannot compile a key with a quote, backslash or control character"
+      : undefined,
+  limits: {},
+};
+
+function needsEscape(text: string): boolean {
+  return JSON.stringify(text).length !== text.length + 2;
+}
+
+/**
+ * Grammars match a pattern against the whole of a string's JSON text. That is the same thing only
+ * if it is anchored and matches nothing that JSON escapes.
+ */
+function isGrammarPattern(pattern: string): boolean {
+  const plain = pattern.replace(/\\[dw.^$*+?()[\]{}|/-]/g, "x");
+  if (
+    !isSimplePattern(pattern) ||
+    /["\\]|\[\^|[^ -~]|[ !-/:-@]-[^\]]*\]|[0-9A-Z[]-[\]-~]/.test(plain)
+  )
+    return false;
+  let outer = plain.replace(/\[[^\]]*\]/g, "x");
+  if (/\.|.\^|\$.|[*+?}]\?/.test(outer)) return false;
+  while (/\([^()]*\)/.test(outer)) outer = outer.replace(/\([^()]*\)/g, "x");
+  return /^\^[^|]*\$$/.test(outer);
+}

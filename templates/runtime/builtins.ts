@@ -1,0 +1,58 @@
+// Built-in types that travel as strings. Each `to…` takes the string or the typed value, and
+// gives a fresh typed value or `undefined`.
+import { isDateTime, isUri } from "./formats.js";
+
+// Every runtime has these, but a project need not have the DOM's or Node's declarations.
+declare const URL: new (text: string) => { href: string };
+declare function atob(text: string): string;
+declare function btoa(text: string): string;
+
+export function toDate(v: unknown): Date | undefined {
+  const date =
+    v instanceof Date ? new Date(v.getTime()) : typeof v === "string" ? parseDate(v) : undefined;
+  // RFC 3339 has four digits for the year. A leap second gives an invalid date, and NaN here.
+  const year = date ? date.getUTCFullYear() : NaN;
+  return year >= 0 && year <= 9999 ? date : undefined;
+}
+
+function parseDate(text: string): Date | undefined {
+  // Digits past the millisecond would be rounded away.
+  const parts =
+    isDateTime(text) && /^.{10}[^](.{8})(?:\.(\d{1,3})0*)?(?:z|([+-]\d\d):?(\d\d)?)$/i.exec(text);
+  if (!parts) return undefined;
+  const zone = parts[3] ? `${parts[3]}:${parts[4] ?? "00"}` : "Z";
+  return new Date(`${text.slice(0, 10)}T${parts[1]}.${(parts[2] ?? "").padEnd(3, "0")}${zone}`);
+}
+
+export function toBigInt(v: unknown): bigint | undefined {
+  if (typeof v === "bigint") return v;
+  return typeof v === "string" && /^(?:0|-?[1-9]\d*)$/.test(v) ? BigInt(v) : undefined;
+}
+
+export function toBytes(v: unknown): Uint8Array | undefined {
+  if (v instanceof Uint8Array) return new Uint8Array(v);
+  if (typeof v !== "string" || v.length % 4 || !/^[A-Za-z0-9+/]*={0,2}$/.test(v)) return undefined;
+  const binary = atob(v);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+export function toUrl(v: unknown): object | undefined {
+  const text = v instanceof URL ? v.href : v;
+  try {
+    return typeof text === "string" && isUri(text) ? new URL(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The JSON for a decoded value that is no container. */
+export function encodeScalar(value: unknown): unknown {
+  if (typeof value !== "object") return typeof value === "bigint" ? String(value) : (value ?? null);
+  if (value instanceof Date) return value.toISOString();
+  if (value instanceof Uint8Array) {
+    return btoa(Array.from(value, (byte) => String.fromCharCode(byte)).join(""));
+  }
+  return value instanceof URL ? value.href : value;
+}

@@ -1,0 +1,81 @@
+import { fail, leave, type Context } from "./context.js";
+import { fingerprint } from "./fingerprint.js";
+import { put, type Fields } from "./objects.js";
+
+export interface Entry {
+  key: unknown;
+  value: unknown;
+}
+
+export const isArray = Array.isArray as (v: unknown) => v is unknown[];
+
+export function isSet(v: unknown): v is Set<unknown> {
+  return v instanceof Set;
+}
+
+export function isMap(v: unknown): v is Map<unknown, unknown> {
+  return v instanceof Map;
+}
+
+/** A typed `Set` or `Map` as the array that stands for it. */
+export function itemsOf(v: Set<unknown> | Map<unknown, unknown>): unknown[] {
+  return isSet(v) ? Array.from(v) : Array.from(v, ([key, value]) => ({ key, value }));
+}
+
+export function unique(items: unknown[], c: Context): void {
+  const scalars = new Set<unknown>();
+  const objects = new Set<unknown>();
+  items.forEach((item, index) => {
+    // An item that failed was read as `undefined`, and has its issue already.
+    if (item === undefined && c.failures) return;
+    const seen = typeof item === "object" ? objects : scalars;
+    const size = seen.size;
+    seen.add(seen === objects ? fingerprint(item) : item);
+    if (seen.size === size) fail(item, c, index, "an item that does not repeat an earlier one");
+  });
+}
+
+export function toSet(items: unknown[]): Set<unknown> {
+  return new Set(items);
+}
+
+export function toMap(entries: unknown[], c: Context): Map<unknown, unknown> {
+  const map = new Map<unknown, unknown>();
+  eachEntry(entries, c, (key, value) => !map.has(key) && map.set(key, value));
+  return map;
+}
+
+export function toRecord(entries: unknown[], c: Context): Fields {
+  const record: Fields = {};
+  eachEntry(entries, c, (key, value) => {
+    if (Object.hasOwn(record, String(key))) return false;
+    put(record, String(key), value);
+    return true;
+  });
+  return record;
+}
+
+function eachEntry(
+  entries: unknown[],
+  c: Context,
+  add: (key: unknown, value: unknown) => unknown,
+): void {
+  (entries as (Entry | undefined)[]).forEach((entry, index) => {
+    if (!entry || (entry.key === undefined && c.failures) || add(entry.key, entry.value)) return;
+    const mark = c.notes.length;
+    fail(entry.key, c, "key", "a key that does not repeat an earlier one");
+    leave(c, mark, index);
+  });
+}
+
+/** Appends a tuple's rest items or, when there are none, drops the absent elements at its end. */
+export function toTuple(elements: unknown[], required: number, rest?: unknown): unknown[] {
+  if (isArray(rest) && rest.length) return elements.concat(rest);
+  while (elements.length > required && elements[elements.length - 1] === undefined) elements.pop();
+  return elements;
+}
+
+export function slots(length: number): unknown[] {
+  // oxlint-disable-next-line unicorn/no-new-array -- `Array.from` is several times slower.
+  return new Array(length);
+}

@@ -1,0 +1,67 @@
+/// <reference lib="es2022" />
+import { MAX_DEPTH, MAX_FEEDBACK } from "./limits.js";
+
+export type ErrorKind =
+  "invalid" | "no-json" | "truncated" | "ambiguous" | "limit" | "refusal" | "api" | "config";
+
+export type Path = (string | number)[];
+
+export interface Issue {
+  path: Path;
+  message: string;
+  expected?: string;
+  received?: string;
+}
+
+export class StructuredError extends Error {
+  override name = "StructuredError";
+  readonly kind: ErrorKind;
+  readonly issues: Issue[];
+
+  constructor(kind: ErrorKind, summary: string, issues: Issue[] = [], options?: ErrorOptions) {
+    super(
+      summary + issues.map((it) => `\n- ${formatPath(it.path)}: ${it.message}`).join(""),
+      options,
+    );
+    this.kind = kind;
+    this.issues = issues;
+    // Compiled to ES5, a subclass of Error loses its prototype.
+    Object.setPrototypeOf(this, StructuredError.prototype);
+  }
+
+  /** Each generated folder has its own copy of this class; all of them count as one. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return (value as Error | undefined)?.name === "StructuredError";
+  }
+
+  /** Text to send back to the model, so that it can correct its answer. */
+  feedback(): string {
+    return `${clip(this.message, MAX_FEEDBACK - 50)}\nAnswer again with one complete JSON value.`;
+  }
+}
+
+export function tooDeep(): StructuredError {
+  return new StructuredError("limit", `The value is nested more than ${MAX_DEPTH} levels deep.`);
+}
+
+/** `lines[2].price` */
+export function formatPath(path: Path): string {
+  const steps = path.map((key, index) =>
+    typeof key === "string" && /^[a-z_]\w{0,60}$/i.test(key)
+      ? (index ? "." : "") + key
+      : `[${show(key)}]`,
+  );
+  return steps.join("") || "(root)";
+}
+
+/** A short account of a value, however large it is. */
+export function show(value: unknown): string {
+  if (value === undefined) return "nothing";
+  if (typeof value === "string") return JSON.stringify(clip(value, 60));
+  if (Array.isArray(value)) return `an array of ${value.length}`;
+  return Object(value) === value ? "an object" : String(value);
+}
+
+function clip(text: string, length: number): string {
+  return text.length > length ? text.slice(0, length).replace(/[\ud800-\udbff]?$/, "…") : text;
+}

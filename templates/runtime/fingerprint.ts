@@ -1,0 +1,14 @@
+import { encodeScalar } from "./builtins.js";
+import { isPlain } from "./objects.js";
+
+/** Text that is equal for two decoded values exactly when they hold the same data. */
+export function fingerprint(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(fingerprint).join()}]`;
+  if (value instanceof Map || value instanceof Set) {
+    return `<${fingerprint(Array.from(value as Iterable<unknown>))}>`;
+  }
+  if (!isPlain(value)) return typeof value + JSON.stringify(encodeScalar(value));
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  const fields = keys.map((key) => JSON.stringify(key) + fingerprint(value[key]));
+  return `{${fields.sort().join()}}`;
+}

@@ -1,0 +1,46 @@
+import { createContext, type Mend, type Reader } from "./context.js";
+import { string } from "./scalars.js";
+
+/**
+ * `optional`: absent is spelt as the form spells it. `nullable`: absent is `null`.
+ * `spread`: holds a tuple's rest items, or an index signature's entries.
+ */
+export type FieldMode = "optional" | "nullable" | "spread";
+
+export type FieldLayout = [key: string, reader: Reader, mode?: FieldMode];
+
+/** What a reader's value is made of. Encoding and streaming follow it; a scalar needs none. */
+export interface Layout {
+  fields?: FieldLayout[];
+  /** The values under an index signature. */
+  others?: Reader;
+  /** The first items of an array, where each has its own type. */
+  elements?: Reader[];
+  items?: Reader;
+  /** What the JSON container stands for. */
+  into?: "set" | "map" | "record" | "tuple" | "value" | "json" | "null";
+  /** The members of a union that are containers. */
+  members?: Reader[];
+  /** The readers of those members' typed values, where they differ. */
+  typed?: Reader[];
+  /** Any string will do, so an unfinished one can be shown. */
+  text?: true;
+}
+
+export type Layouts = [Reader, Layout][];
+
+export type LayoutTable = Map<Reader, Layout>;
+
+export function layoutTable(layouts: Layouts): LayoutTable {
+  return new Map(layouts).set(string, { text: true });
+}
+
+export function fieldOf(layout: Layout, key: string): FieldLayout | undefined {
+  return layout.fields?.find((field) => field[0] === key);
+}
+
+export function accepts(reader: Reader, v: unknown, mend?: Mend): boolean {
+  const c = createContext(mend);
+  reader(v, c, undefined);
+  return !c.failures;
+}

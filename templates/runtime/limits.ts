@@ -1,0 +1,11 @@
+/** Levels of arrays and objects in a value. */
+export const MAX_DEPTH = 500;
+
+/** Characters in a reply. */
+export const MAX_TEXT = 16_000_000;
+
+/** Issues kept in one error. */
+export const MAX_ISSUES = 100;
+
+/** Characters in the feedback for a model. */
+export const MAX_FEEDBACK = 4000;

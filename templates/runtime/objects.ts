@@ -1,0 +1,93 @@
+import { fail, type Context, type Reader } from "./context.js";
+
+export type Fields = Record<string, unknown>;
+
+export function isObject(v: unknown): v is Fields {
+  return typeof v === "object" && v !== null && !Array.isArray(v);
+}
+
+/** For types without a required key, where a `Map` or a `Date` would pass for an empty object. */
+export function isPlain(v: unknown): v is Fields {
+  return (
+    isObject(v) &&
+    (v.constructor === Object || Object.prototype.toString.call(v) === "[object Object]")
+  );
+}
+
+/** For keys such as `constructor`, which every object inherits. */
+export function own(v: Fields, key: string): unknown {
+  return Object.hasOwn(v, key) ? v[key] : undefined;
+}
+
+/** Assignment that treats `__proto__` as any other key. */
+export function put(out: Fields, key: string, value: unknown): void {
+  if (key !== "__proto__") out[key] = value;
+  else
+    Object.defineProperty(out, key, {
+      value,
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
+}
+
+/** Reports unknown keys. Models write keys in schema order, so the next key is tried first. */
+export function closed(v: Fields, c: Context, keys: string[], ignored?: string[]): void {
+  let next = 0;
+  for (const key in v) {
+    if (next < keys.length && keys[next] === key) next++;
+    else if (!(next = keys.indexOf(key) + 1)) unknownKey(v, c, key, ignored);
+  }
+}
+
+function unknownKey(v: Fields, c: Context, key: string, ignored?: string[]): void {
+  const value = own(v, key);
+  if (value !== undefined && !(c.typed && ignored?.includes(key)))
+    fail(value, c, key, "no such key");
+}
+
+/** Reads the keys that an index signature covers: all but the `known` ones. */
+export function indexed(
+  v: Fields,
+  c: Context,
+  out: Fields,
+  readKey: Reader,
+  readValue: Reader,
+  known?: string[],
+): void {
+  for (const key of Object.keys(v)) {
+    if (known?.includes(key)) continue;
+    readKey(key, c, key);
+    put(out, key, readValue(v[key], c, key));
+  }
+}
+
+/** A key of `Record<number, V>`, spelt as JavaScript spells that number. */
+export const numericKey: Reader = (v, c, key) =>
+  Number.isFinite(Number(v)) && String(Number(v)) === v
+    ? v
+    : fail(v, c, key, "a number as the key");
+
+export function countKeys(v: Fields): number {
+  return Object.keys(v).length;
+}
+
+/** Joins the entries of an index signature, which travel under `key`, with the known fields. */
+export function spread(
+  entries: unknown,
+  c: Context,
+  key: string,
+  out: Fields,
+  known: string[],
+): void {
+  if (!isObject(entries)) return;
+  for (const name of Object.keys(entries)) {
+    if (known.includes(name)) fail(name, c, key, "keys that are not fields of the object");
+    else put(out, name, entries[name]);
+  }
+}
+
+/** Stands for a real `null` where plain `null` means "absent". */
+export function isNullMarker(v: unknown): boolean {
+  return isObject(v) && v["__null"] === true && countKeys(v) === 1;
+}

@@ -1,0 +1,133 @@
+import { createContext, invalid, parse } from "./context.js";
+import { encode } from "./encode.js";
+import { StructuredError, type Issue, type Path } from "./error.js";
+import { mendOf, readValue, tableOf, type Form, type Result, type Target } from "./form.js";
+import { repairsOf } from "./repair.js";
+
+export type JsonSchema = Record<string, unknown>;
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+export interface ReadOptions {
+  /** Whether to make the documented repairs. */
+  repair?: boolean;
+}
+
+/** Returns a changed value, or nothing to keep it. Each call of `report` adds an issue. */
+export type Refinement<T> = (value: T, report: (path: Path, message: string) => void) => T | void;
+
+/** A type that a model can be asked for, speaking the form of one target. */
+export interface OutputType<T, Built extends Target = "plain"> {
+  readonly name: string;
+  readonly description: string | undefined;
+  /** The form that this output type speaks. */
+  readonly target: Target;
+  /** Every form that `for` can give. */
+  readonly targets: readonly Target[];
+  /** The wire schema: what the provider is sent. */
+  schema(): JsonSchema;
+  /** What the parser accepts: `?` keys are optional and nullable, and every constraint is stated. */
+  relaxedSchema(): JsonSchema;
+  /** Validates and decodes JSON into a fresh value. Repairs are off by default. */
+  fromValue(value: unknown, options?: ReadOptions): T;
+  safeFromValue(value: unknown, options?: ReadOptions): Result<T>;
+  /** Validates a value and encodes it as JSON that passes `schema()`. */
+  toValue(value: T): Json;
+  /** A new output type that runs `refinement` on each decoded value. */
+  refine(refinement: Refinement<T>): OutputType<T, Built>;
+  /** The same type in another built target's form. */
+  for(target: Built): OutputType<T, Built>;
+}
+
+export interface Definition<Built extends Target> {
+  name: string;
+  description?: string;
+  /** The first one is the form that the output type speaks. */
+  forms: Record<Built | "plain", Form>;
+}
+
+export function outputType<T, Built extends Target>(
+  definition: Definition<Built>,
+): OutputType<T, Built> {
+  return create(definition, Object.keys(definition.forms)[0] as Built, []);
+}
+
+function create<T, Built extends Target>(
+  definition: Definition<Built>,
+  target: Built,
+  refinements: Refinement<T>[],
+): OutputType<T, Built> {
+  const { name, description, forms } = definition;
+  const form = forms[target];
+  const targets = Object.keys(forms) as Target[];
+
+  const finish = (read: () => Result<unknown>): Result<T> => {
+    try {
+      const result = read() as Result<T>;
+      if (result.ok) for (const step of refinements) result.value = refined(result.value, step);
+      return result;
+    } catch (error) {
+      if (error instanceof StructuredError) return { ok: false, error };
+      throw error;
+    }
+  };
+
+  const safeFromValue = (v: unknown, options?: ReadOptions): Result<T> =>
+    finish(() => {
+      const { value, context } = readValue(form, v, options?.repair ?? false);
+      if (context.failures) return { ok: false, error: invalid(context) };
+      return { ok: true, value, repairs: repairsOf(context) };
+    });
+
+  return {
+    name,
+    description,
+    target,
+    targets,
+    schema: () => JSON.parse(form.strict),
+    relaxedSchema: () => JSON.parse(form.relaxed),
+    fromValue: (v, options) =>
+      options?.repair || refinements.length
+        ? unwrap(safeFromValue(v, options))
+        : (parse(form.read, v, createContext(mendOf(form, false))) as T),
+    safeFromValue,
+    toValue(value) {
+      const c = createContext();
+      c.typed = true;
+      return encode(
+        form.read,
+        parse(forms.plain.read, value, c),
+        tableOf(form),
+        form.optionalKeys ?? "in-place",
+      ) as Json;
+    },
+    refine: (step) => create(definition, target, [...refinements, step]),
+    for(other) {
+      if (targets.includes(other)) return create(definition, other, refinements);
+      const fix = `Add it to --target; built so far: ${targets.join(", ")}.`;
+      throw new StructuredError("config", `${name} was not built for "${other}". ${fix}`);
+    },
+  };
+}
+
+export function unwrap<T>(result: Result<T>): T {
+  if (!result.ok) throw result.error;
+  return result.value;
+}
+
+function refined<T>(value: T, refinement: Refinement<T>): T {
+  const issues: Issue[] = [];
+  const summary = "The value breaks a rule of its type:";
+  let result: T | void;
+  try {
+    result = refinement(value, (path, message) => void issues.push({ path, message }));
+  } catch (cause) {
+    if (cause instanceof StructuredError) throw cause;
+    issues.push({ path: [], message: cause instanceof Error ? cause.message : String(cause) });
+    throw new StructuredError("invalid", summary, issues, { cause });
+  }
+  if (result instanceof Promise)
+    throw new StructuredError("config", "A refinement cannot be async.");
+  if (issues.length) throw new StructuredError("invalid", summary, issues);
+  return result === undefined ? value : result;
+}

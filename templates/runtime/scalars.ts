@@ -1,0 +1,46 @@
+import { fail, mismatch, type Reader } from "./context.js";
+
+export const isNumber = Number.isFinite as (v: unknown) => v is number;
+
+/** Past 2^53 a JSON integer has already lost digits, so it is refused. */
+export const isInteger = Number.isSafeInteger as (v: unknown) => v is number;
+
+export const string: Reader = (v, c, key) =>
+  typeof v === "string" ? v : fail(v, c, key, "a string");
+
+export const number: Reader = (v, c, key) =>
+  isNumber(v) ? v : mismatch(v, c, key, "a number", number);
+
+export const integer: Reader = (v, c, key) =>
+  isInteger(v) ? v : mismatch(v, c, key, "a safe integer", integer);
+
+export const boolean: Reader = (v, c, key) =>
+  typeof v === "boolean" ? v : mismatch(v, c, key, "a boolean", boolean);
+
+export const nothing: Reader = (v, c, key) => fail(v, c, key, "no value here");
+
+/** JSON Schema measures strings in code points, of which each takes one or two UTF-16 units. */
+export function minLength(text: string, limit: number): boolean {
+  return text.length >= limit * 2 || codePoints(text) >= limit;
+}
+
+export function maxLength(text: string, limit: number): boolean {
+  return text.length <= limit || codePoints(text) <= limit;
+}
+
+function codePoints(text: string): number {
+  let count = 0;
+  for (let i = 0; i < text.length; i += text.codePointAt(i)! > 0xffff ? 2 : 1) count++;
+  return count;
+}
+
+/** Allows for binary fractions, by which 0.07 / 0.01 is not quite 7. */
+export function multipleOf(value: number, step: number): boolean {
+  if (Number.isInteger(step)) return value % step === 0;
+  const times = value / step;
+  return Math.abs(Math.round(times) - times) <= Math.max(1e-9, Math.abs(times) * 2 ** -51);
+}
+
+export function pattern(source: string): RegExp {
+  return new RegExp(source, "u");
+}
