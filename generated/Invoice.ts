@@ -178,7 +178,7 @@ const layouts = (): rt.Layouts => [
     },
   ],
   [readInvoiceLines, { items: readLine }],
-  [readInvoiceTaxesEntry, { fields: [["key", rt.string], ["value", readCents]] }],
+  [readInvoiceTaxesEntry, { fields: [["key", rt.string], ["value", readCents]], into: "entry" }],
   [readInvoiceTaxes, { items: readInvoiceTaxesEntry, into: "record" }],
   [
     readPaymentCard,

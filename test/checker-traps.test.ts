@@ -24,6 +24,7 @@ describe("a constraint on an alias is not lost", () => {
     type Item<T> = T extends readonly (infer U)[] ? U : never;
     type Inside<T> = T extends { email: infer E } ? E : never;
     type Either<C> = C extends true ? Email : string;
+    type AtLeastOne<T> = { [K in keyof T]: Required<Pick<T, K>> & Partial<Omit<T, K>> }[keyof T];
     declare const user: User;
     declare function fetchUser(): Promise<User>;
     function make(email: Email) { return { email, name: "n" + email.length }; }
@@ -62,6 +63,7 @@ describe("a constraint on an alias is not lost", () => {
     ["Email & { __brand: 1 }", (x) => x],
     ["{ a: string } & { a: Email }", (x) => ({ a: x })],
     ["({ k: 1 } | { k: 2 }) & Box<Email>", (x) => ({ k: 2, v: x })],
+    ["AtLeastOne<{ a: string; b: Email }>", (x) => ({ b: x })],
     ["N.Address", (x) => x],
     ["(typeof user)['email']", (x) => x],
     ["typeof user.email", (x) => x],
@@ -103,9 +105,13 @@ describe("a constraint on an alias is not lost", () => {
   test.each([
     "`<${Email}>`",
     "Parameters<(a: Email) => void>[0]",
+    "Uppercase<Email>",
+    "Repeat<Email, 2>",
     "{ [K in keyof Last<[1, { e: Email }]>]: string }['e'] | Last<[1, Email]>",
   ])("where it cannot be traced, as in %s, the type is refused", async (type) => {
-    const last = "type Last<T> = T extends [...unknown[], infer L] ? L : never;";
+    const last =
+      "type Last<T> = T extends [...unknown[], infer L] ? L : never;" +
+      "type Repeat<T, N, R extends T[] = []> = R['length'] extends N ? R : Repeat<T, N, [...R, T]>;";
     const problems = await problemsOf(
       `${EMAIL} ${last}\n/** @structured */ export type T = { it: ${type} };`,
     );

@@ -40,8 +40,7 @@ export function containerReader(container: Container, drafting: Drafting): Draft
         ? tupleParts(container, drafting)
         : objectParts(container, drafting);
   const isRecursive = drafting.form.graph.recursive.has(container);
-  const into =
-    "into" in container && container.into !== "entry" ? [`into: "${container.into}"`] : [];
+  const into = "into" in container ? [`into: "${container.into}"`] : [];
   return {
     body: [
       ...opening,
@@ -174,7 +173,10 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
     ],
     statements,
     result,
-    layout: [list("fields: [", layouts, "]", 70), ...(others ? [`others: ${others}`] : [])],
+    layout: [
+      list("fields: [", layouts, "]", 70),
+      ...(others ? [`others: ${others}`] : object.open ? ["open: true"] : []),
+    ],
   };
 }
 

@@ -133,8 +133,8 @@ export function emitModule(
   return `${sections.join("\n\n")}\n`;
 }
 
-export const INDEX_VALUES = ["StructuredError"];
-const INDEX_TYPES = ["Issue", "OutputType", "Repair", "Result"];
+export const INDEX_VALUES = ["parseJsonLenient", "StructuredError"];
+const INDEX_TYPES = ["DeepPartial", "Issue", "OutputType", "Repair", "Result", "Stream"];
 
 export function emitIndex(names: string[], destination: Destination): string {
   const runtime = specifierOf("runtime/index.ts", destination);

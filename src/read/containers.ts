@@ -41,7 +41,6 @@ const MAX_CONTAINERS = 50_000;
 
 const stateOf = perSession(() => ({
   containers: new Map<string, Container>(),
-  signatures: new Map<string, number>(),
   jobs: [] as [Job, Fill][],
 }));
 
@@ -73,13 +72,11 @@ export function containerOf(
     checkApplied(session, doc, applied, () => session.checker.typeToString(written));
 
   const state = stateOf(session, undefined);
-  const intern = (text: string): number =>
-    state.signatures.get(text) ?? state.signatures.set(text, state.signatures.size).get(text)!;
   const own = [...(origin.own ?? []), ...(origin.parts.length === 1 ? declared : [])];
   const name = origin.name ?? nameOf(origin);
   const key = [
     idOf(written),
-    signatureOf(origin, intern),
+    signatureOf(origin, session.intern),
     own.map(idOf),
     name,
     opens.length > 0,

@@ -1,10 +1,11 @@
 // Pairs the members of a checked union with the origins that they were written as.
+import { keysOf } from "./members.js";
 import { inStableOrder } from "./order.js";
-import { opaque, originOf, typeOfOrigin, type Origin, type Part } from "./origin.js";
+import { opaque, originOf, signatureOf, typeOfOrigin, type Origin, type Part } from "./origin.js";
 import { isConstraining } from "./docs.js";
 import type { Session } from "./session.js";
 import { suspectsOfOrigins } from "./suspects.js";
-import { sourceOf, ts, type TS } from "./ts.js";
+import { idOf, ts, type TS } from "./ts.js";
 import {
   alternativesOf,
   constituentsOf,
@@ -26,12 +27,7 @@ export interface Matching {
   unmatched: Origin[];
 }
 
-export function matchOrigins(
-  session: Session,
-  type: TS.Type,
-  origins: Origin[],
-  at: TS.Node,
-): Matching {
+export function matchOrigins(session: Session, type: TS.Type, origins: Origin[]): Matching {
   const byType = new Map<TS.Type | undefined, Origin[]>();
   for (const origin of origins) {
     const key = typeOfOrigin(origin);
@@ -43,7 +39,7 @@ export function matchOrigins(
   const lost: Match[] = [];
 
   for (const member of isWritten ? members : inStableOrder(session.checker, type)) {
-    const found = originsFor(session, member, origins, byType.get(member), at);
+    const found = originsFor(session, member, origins, byType.get(member));
     for (const origin of found)
       if (!typesOf.get(origin)?.push(member)) typesOf.set(origin, [member]);
     if (!found.length) lost.push({ type: member, origin: lostOrigin(session, member, origins) });
@@ -61,7 +57,6 @@ function originsFor(
   member: TS.Type,
   origins: Origin[],
   same: Origin[] | undefined,
-  at: TS.Node,
 ): Origin[] {
   const fitting = (test: (part: Part) => unknown): Origin[] | undefined => {
     const found = origins.filter((origin) => origin.parts.every(test));
@@ -75,24 +70,16 @@ function originsFor(
     exact ??
     mostParts(fitting((part) => constituentFor(session, part, member, false))) ??
     mostParts(fitting((part) => constituentFor(session, part, member, true))) ??
-    fitting((part) => isUnknown(part) || constituentFor(session, part, member, true)) ??
     [];
-  if (found.length < 2 || (exact && !found.some((it) => it.uncertain))) return found;
+  if (exact && !found.some((it) => it.uncertain)) return found;
 
-  // Only one of these is the member's real origin. That matters once their constraints differ.
-  const hidden = found.map((it) => suspectsOfOrigins(session, [it]).map((suspect) => suspect.doc));
-  if (
-    hidden.some(
-      (docs) => docs.length !== hidden[0]!.length || docs.some((doc) => !hidden[0]!.includes(doc)),
-    )
-  ) {
-    session.report({
-      at: sourceOf(at),
-      message: `This ${session.checker.typeToString(member)} may come from several written types whose constraints differ.`,
-      fix: "Write the field's type directly, without the conditional or generic union.",
-    });
-  }
-  return found.slice(0, 1);
+  // Only one of these is the member's real origin. Once constraints are at stake, none is picked on a guess.
+  const unknown = fitting((part) => isUnknown(part) || constituentFor(session, part, member, true));
+  const candidates = [...found, ...(unknown?.filter((it) => it.parts.some(isUnknown)) ?? [])];
+  const isAgreed =
+    new Set(candidates.map((it) => `${it.docs.map(idOf)} ${signatureOf(it, session.intern)}`))
+      .size < 2;
+  return isAgreed || !suspectsOfOrigins(session, candidates).length ? candidates.slice(0, 1) : [];
 }
 
 function mostParts(origins: Origin[] | undefined): Origin[] | undefined {
@@ -115,7 +102,7 @@ function constituentFor(
       pieces.some((piece) => isSameType(it, piece)),
     );
     if (isIncluded) return type;
-    if (type.flags & PRIMITIVE || !loosely) return undefined;
+    return loosely ? pieces.find((piece) => isEquivalent(checker, piece, type)) : undefined;
   }
   return pieces.find((piece) => {
     const isList = checker.isArrayType(piece) || checker.isTupleType(piece);
@@ -128,7 +115,7 @@ function constituentFor(
     if (ts.isTupleTypeNode(node) || (ts.isMappedTypeNode(node) && isList)) return isList;
     return (
       piece.symbol?.declarations?.includes(node as TS.Declaration) &&
-      (loosely || hasBindings(session, piece, part))
+      (loosely || (hasKeys(session, piece, part) && hasBindings(session, piece, part)))
     );
   });
 }
@@ -139,6 +126,14 @@ function hasArguments({ checker }: Session, type: TS.Type, { args }: Part): bool
       ? checker.getTypeArguments(type as TS.TypeReference)
       : [];
   return args!.every((it, i) => !actual[i] || couldBe(it.origins(), actual[i]));
+}
+
+function hasKeys(session: Session, type: TS.Type, part: Part): boolean {
+  const keys = new Set(keysOf(session, originOf(part)));
+  return (
+    keys.size === type.getProperties().length &&
+    type.getProperties().every((it) => keys.has(it.name))
+  );
 }
 
 /** Tells apart the instances of one object type that a distributive type has made. */

@@ -313,7 +313,7 @@ function elementsOf(
       ? undefined
       : withDocs(items.flat() as Origin[], session.docsOf(element));
   });
-  if (found.includes(undefined)) return undefined;
+  if (found.includes(undefined) || (index !== undefined && !found.length)) return undefined;
   const origins = found.flat() as Origin[];
   return isInRest && chosen.length > 1
     ? origins.map((it) => ({ ...it, uncertain: true }))

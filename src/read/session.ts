@@ -24,6 +24,7 @@ export class Session {
   readonly #reported = new Set<string>();
   readonly #parsedFiles = new Set<TS.SourceFile>();
   readonly #reach: Reach;
+  readonly #interned = new Map<string, number>();
 
   constructor(program: TS.Program, reach: Reach, lineComments: boolean) {
     this.program = program;
@@ -31,6 +32,12 @@ export class Session {
     this.#reach = reach;
     this.#lineComments = lineComments;
   }
+
+  /** A short stand-in for a long cache key. */
+  readonly intern = (text: string): number => {
+    if (!this.#interned.has(text)) this.#interned.set(text, this.#interned.size);
+    return this.#interned.get(text)!;
+  };
 
   report(problem: Problem): void {
     const key = `${problem.at?.file}:${problem.at?.offset}:${problem.message}`;

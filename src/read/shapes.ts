@@ -43,7 +43,7 @@ export function readShape(
     });
     return { shape: REFUSED, docs: [] };
   }
-  const { matches, unmatched } = matchOrigins(session, type, origins, place.node);
+  const { matches, unmatched } = matchOrigins(session, type, origins);
   const applied = new Set<object>();
   const alternatives = matches
     .filter((match) => !(place.absentIsUndefined && isUndefined(match.type)))
@@ -194,10 +194,8 @@ export function checkApplied(
 function checkSuspects(session: Session, { type, origin }: Match, docs: Doc[], place: Place): void {
   const { checker } = session;
   if (isNullish(type)) return;
-  const inTemplate =
-    type.flags & ts.TypeFlags.TemplateLiteral ? (type as TS.TemplateLiteralType).types : [];
   const isLike = (other: TS.Type): boolean =>
-    [type, ...inTemplate].some((it) => isEquivalent(checker, it, other));
+    withPlaceholders(type).some((it) => isEquivalent(checker, it, other));
   const suspect = origin.parts
     .flatMap((part) => part.suspects ?? [])
     .find((it) => !docs.includes(it.doc) && alternativesOf(it.type).some(isLike));
@@ -207,6 +205,14 @@ function checkSuspects(session: Session, { type, origin }: Match, docs: Doc[], p
     message: `The constraints on ${suspect.name} may apply to this ${checker.typeToString(type)}, but cannot be traced to it.`,
     fix: "Write this type out, or give the function or constant that it comes from a type annotation.",
   });
+}
+
+function withPlaceholders(type: TS.Type): TS.Type[] {
+  if (type.flags & ts.TypeFlags.StringMapping)
+    return [type, ...withPlaceholders((type as TS.StringMappingType).type)];
+  return type.flags & ts.TypeFlags.TemplateLiteral
+    ? [type, ...(type as TS.TemplateLiteralType).types.flatMap(withPlaceholders)]
+    : [type];
 }
 
 /** Gathers literals into one enum, puts `null` last, and gives each member the descriptions that are its alone. */

@@ -25,6 +25,11 @@ export interface Form {
 export type Result<T> =
   { ok: true; value: T; repairs: Repair[] } | { ok: false; error: StructuredError };
 
+export function unwrap<T>(result: Result<T>): T {
+  if (!result.ok) throw result.error;
+  return result.value;
+}
+
 const tables = /* @__PURE__ */ new WeakMap<() => Layouts, LayoutTable>();
 
 export function tableOf(form: Form): LayoutTable {

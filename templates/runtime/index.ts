@@ -1,4 +1,5 @@
 export * from "./builtins.js";
+export * from "./candidates.js";
 export * from "./collections.js";
 export * from "./context.js";
 export * from "./encode.js";
@@ -12,4 +13,5 @@ export * from "./objects.js";
 export * from "./output.js";
 export * from "./repair.js";
 export * from "./scalars.js";
+export * from "./stream.js";
 export * from "./unions.js";

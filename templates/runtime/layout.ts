@@ -14,11 +14,13 @@ export interface Layout {
   fields?: FieldLayout[];
   /** The values under an index signature. */
   others?: Reader;
+  /** Unknown keys are ignored. */
+  open?: true;
   /** The first items of an array, where each has its own type. */
   elements?: Reader[];
   items?: Reader;
   /** What the JSON container stands for. */
-  into?: "set" | "map" | "record" | "tuple" | "value" | "json" | "null";
+  into?: "set" | "map" | "record" | "entry" | "tuple" | "value" | "json" | "null";
   /** The members of a union that are containers. */
   members?: Reader[];
   /** The readers of those members' typed values, where they differ. */

@@ -1,8 +1,10 @@
 import { createContext, invalid, parse } from "./context.js";
 import { encode } from "./encode.js";
 import { StructuredError, type Issue, type Path } from "./error.js";
-import { mendOf, readValue, tableOf, type Form, type Result, type Target } from "./form.js";
+import { mendOf, readValue, tableOf, unwrap, type Form, type Result, type Target } from "./form.js";
 import { repairsOf } from "./repair.js";
+import { readText } from "./reply.js";
+import { createStream, type Stream } from "./stream.js";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -31,6 +33,11 @@ export interface OutputType<T, Built extends Target = "plain"> {
   /** Validates and decodes JSON into a fresh value. Repairs are off by default. */
   fromValue(value: unknown, options?: ReadOptions): T;
   safeFromValue(value: unknown, options?: ReadOptions): Result<T>;
+  /** Finds the answer in a model's reply, and reads it as `fromValue` does. Repairs are on by default. */
+  fromText(text: string, options?: ReadOptions): T;
+  safeFromText(text: string, options?: ReadOptions): Result<T>;
+  /** Reads a reply as it arrives. */
+  stream(options?: ReadOptions): Stream<T>;
   /** Validates a value and encodes it as JSON that passes `schema()`. */
   toValue(value: T): Json;
   /** A new output type that runs `refinement` on each decoded value. */
@@ -79,6 +86,9 @@ function create<T, Built extends Target>(
       return { ok: true, value, repairs: repairsOf(context) };
     });
 
+  const safeFromText = (text: string, options?: ReadOptions): Result<T> =>
+    finish(() => readText(form, text, options?.repair ?? true));
+
   return {
     name,
     description,
@@ -91,6 +101,10 @@ function create<T, Built extends Target>(
         ? unwrap(safeFromValue(v, options))
         : (parse(form.read, v, createContext(mendOf(form, false))) as T),
     safeFromValue,
+    fromText: (text, options) => unwrap(safeFromText(text, options)),
+    safeFromText,
+    stream: (options) =>
+      createStream(form, options?.repair ?? true, (text) => safeFromText(text, options)),
     toValue(value) {
       const c = createContext();
       c.typed = true;
@@ -108,11 +122,6 @@ function create<T, Built extends Target>(
       throw new StructuredError("config", `${name} was not built for "${other}". ${fix}`);
     },
   };
-}
-
-export function unwrap<T>(result: Result<T>): T {
-  if (!result.ok) throw result.error;
-  return result.value;
 }
 
 function refined<T>(value: T, refinement: Refinement<T>): T {

@@ -7,8 +7,9 @@ import {
   type Literal,
   type Mend,
 } from "./context.js";
-import type { Path } from "./error.js";
+import { StructuredError, type Path } from "./error.js";
 import { parseJson } from "./json.js";
+import { MAX_REPAIR_STEPS } from "./limits.js";
 import { adopt, attempt } from "./unions.js";
 
 export type RepairKind =
@@ -73,10 +74,13 @@ function repaired(repair: RepairKind, outcome: Attempt, c: Context, key: Key): u
   return adopt(outcome, c, key);
 }
 
-export function repairsOf(c: Context): Repair[] {
-  const repairs: Repair[] = [];
-  eachNote(c.notes, ({ repair }, path) => {
-    if (repair) repairs.push({ kind: repair as RepairKind, path });
-  });
+export function repairsOf(c: Context, repairs: Repair[] = []): Repair[] {
+  eachNote(c.notes, ({ repair }, path) => repair && addRepair(repairs, repair as RepairKind, path));
   return repairs;
+}
+
+export function addRepair(repairs: Repair[], kind: RepairKind, path: Path): void {
+  if (repairs.push({ kind, path }) * path.length > MAX_REPAIR_STEPS) {
+    throw new StructuredError("limit", "The reply needs too many repairs.");
+  }
 }

@@ -1,0 +1,137 @@
+// The bracketed stretches of a whole reply, each with its JSON or with what is wrong with it.
+import { AS_WRITTEN, asWritten, Builder } from "./builder.js";
+import { show, StructuredError, tooDeep, type Issue } from "./error.js";
+import { Finder, tooMany, type Finding, type Listener } from "./finder.js";
+import { parseJson } from "./json.js";
+import { MAX_CANDIDATES, MAX_DEPTH, MAX_TEXT } from "./limits.js";
+import { addRepair, type Repair, type RepairKind } from "./repair.js";
+
+export interface Candidate {
+  finding: Finding;
+  start: number;
+  end: number;
+  isClosed: boolean;
+  json: unknown;
+  repairs: Repair[] | undefined;
+  /** The syntax error of a broken one. */
+  issue: Issue | undefined;
+}
+
+export interface Scan {
+  /** In the order of their ends. */
+  candidates: Candidate[];
+  /** Where each reasoning block ends. */
+  reasoningEnds: number[];
+  endsInReasoning: boolean;
+}
+
+const TABLE = /* @__PURE__ */ new Map([[asWritten, AS_WRITTEN]]);
+
+class Collector extends Builder implements Listener {
+  candidates: Candidate[] = [];
+  reasoningEnds: number[] = [];
+
+  private readonly reply: string;
+  private repairs: Repair[] | undefined;
+  private issue: Issue | undefined;
+  private shortcuts = 2;
+
+  constructor(reply: string) {
+    super(TABLE);
+    this.reply = reply;
+  }
+
+  /** Most replies are one clean value among prose, which `JSON.parse` reads far faster than the scanner. */
+  begin(start: number): number | undefined {
+    const { reply } = this;
+    this.reset(asWritten);
+    this.repairs = undefined;
+    if (!this.shortcuts || !/^(?:\{\s*"|\[\s*["{[])/.test(reply.slice(start, start + 20)))
+      return undefined;
+    this.shortcuts--;
+    const end = reply.lastIndexOf(reply[start] === "{" ? "}" : "]") + 1;
+    this.root = parseJson(reply.slice(start, end));
+    if (this.root === undefined) return undefined;
+    this.found("json", start, end, true);
+    return end;
+  }
+
+  repair(kind: RepairKind, inSlot: boolean): void {
+    addRepair((this.repairs ??= []), kind, this.path(inSlot));
+  }
+
+  failed(expected: string, offset: number, isJson: boolean): void {
+    if (!isJson) return;
+    const received = show(this.reply.slice(offset, offset + 20));
+    const path = this.path(!/^(?:a key|",")/.test(expected));
+    this.issue = { path, message: `expected ${expected}, before ${received}`, expected, received };
+  }
+
+  found(finding: Finding, start: number, end: number, isClosed: boolean): void {
+    const isJson = finding === "json";
+    const json = isJson ? this.root : undefined;
+    const repairs = isJson ? this.repairs : undefined;
+    const issue = finding === "broken" ? this.issue : undefined;
+    if (
+      this.candidates.push({ finding, start, end, isClosed, json, repairs, issue }) > MAX_CANDIDATES
+    )
+      throw tooMany();
+  }
+
+  reasoned(offset: number, discard: boolean): void {
+    this.reasoningEnds.push(offset);
+    // The tag may have stood in a string that was cut off.
+    if (discard)
+      this.candidates = this.candidates.filter((it) => it.finding === "begun").slice(0, 10);
+  }
+}
+
+export function scan(reply: string): Scan {
+  const collector = new Collector(reply);
+  const finder = new Finder(collector);
+  finder.push(reply);
+  finder.end();
+  return {
+    candidates: collector.candidates,
+    reasoningEnds: collector.reasoningEnds,
+    endsInReasoning: !!finder.reasoning,
+  };
+}
+
+export function checkText(text: string, earlier = 0): void {
+  if (typeof text !== "string")
+    throw new StructuredError("no-json", `Expected the text of a reply, received ${show(text)}.`);
+  if (earlier + text.length > MAX_TEXT)
+    throw new StructuredError("limit", `The reply is longer than ${MAX_TEXT} characters.`);
+}
+
+/** `JSON.parse` has no limit of its own. */
+export function checkDepth(json: unknown, depth = 1): void {
+  if (typeof json !== "object" || json === null) return;
+  if (depth > MAX_DEPTH) throw tooDeep();
+  for (const part of Array.isArray(json) ? json : Object.values(json)) checkDepth(part, depth + 1);
+}
+
+/** The JSON that the whole text is. Prose is told by its first character, which spares an exception. */
+export function wholeJson(text: string): unknown {
+  return /^\s*(?:[[{"\d-]|true|false|null)/.test(text) ? parseJson(text) : undefined;
+}
+
+/**
+ * The whole text if it is JSON; else the first outermost object or array that is; else `undefined`.
+ * Nothing is repaired. To read a reply as a type, use its `fromText`.
+ */
+export function parseJsonLenient(text: string): unknown {
+  checkText(text);
+  let json = wholeJson(text);
+  if (json === undefined) {
+    let enclosure = Infinity;
+    for (const candidate of scan(text).candidates.reverse()) {
+      if (candidate.start > enclosure) continue;
+      if (candidate.finding === "prose" && candidate.isClosed) enclosure = candidate.start;
+      if (candidate.finding === "json" && !candidate.repairs) json = candidate.json;
+    }
+  }
+  checkDepth(json);
+  return json;
+}

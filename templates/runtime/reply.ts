@@ -1,0 +1,186 @@
+// Chooses the answer among a reply's candidates, or says why there is none.
+import { checkDepth, checkText, scan, wholeJson, type Candidate } from "./candidates.js";
+import { invalid, type Attempt } from "./context.js";
+import { StructuredError, type Issue } from "./error.js";
+import { fingerprint } from "./fingerprint.js";
+import { readValue, type Form, type Result } from "./form.js";
+import { MAX_ISSUES } from "./limits.js";
+import { repairsOf } from "./repair.js";
+import { isCitation, resemblance } from "./resemblance.js";
+
+export function readText(form: Form, text: string, repair: boolean): Result<unknown> {
+  checkText(text);
+  let json = wholeJson(text);
+  if (json === undefined) json = loneScalar(text);
+  if (json === undefined) {
+    const { candidates, reasoningEnds, endsInReasoning } = scan(text);
+    // Tags after the first block may stand inside the string that is the answer.
+    for (const end of reasoningEnds.slice(0, 1).concat(reasoningEnds.slice(1).slice(-1))) {
+      if (json === undefined && !candidates.some((it) => it.start < end))
+        json = loneScalar(text.slice(end));
+    }
+    if (json === undefined && endsInReasoning) {
+      throw new StructuredError("truncated", "The reply ends inside its reasoning.");
+    }
+    if (json === undefined) return choose(form, text, outermost(text, candidates), repair);
+  }
+  return resultOf(readValue(form, json, repair), json);
+}
+
+function resultOf(
+  { value, context }: Attempt,
+  json: unknown,
+  candidate?: Candidate,
+): Result<unknown> {
+  if (!context.failures)
+    return { ok: true, value, repairs: repairsOf(context, candidate?.repairs) };
+  checkDepth(json);
+  return { ok: false, error: invalid(context) };
+}
+
+const cutOff = (): StructuredError =>
+  new StructuredError("truncated", "The reply ends before its JSON is complete.");
+
+/** A string, number or the like that is all of the text, or all of one fence. */
+function loneScalar(text: string): unknown {
+  const whole = text.trim();
+  const fence = /^```\w*[ \t]*\r?\n/.exec(whole)?.[0];
+  const isClosed = !fence || whole.endsWith("```");
+  const body = (fence ? whole.slice(fence.length, isClosed ? -3 : undefined) : whole).trim();
+  if (body[0] === "{" || body[0] === "[") return undefined;
+  // The brackets in a string that was cut off must not be taken for candidates.
+  if (body[0] === '"' && !body.replace(/\\[^]/g, "").includes('"', 1)) throw cutOff();
+  const json = wholeJson(body);
+  if (typeof json === "number" && !isClosed) throw cutOff();
+  return json;
+}
+
+function isFollowedBy(pattern: RegExp, text: string, { end }: Candidate): boolean {
+  pattern.lastIndex = end;
+  return pattern.test(text);
+}
+
+const before = (text: string, { start }: Candidate): string =>
+  text.slice(Math.max(0, start - 120), start).trimEnd();
+
+const SEPARATOR = /* @__PURE__ */ new RegExp("\\s*[,\\]}]", "y");
+const MORE_MEMBERS = /* @__PURE__ */ new RegExp(
+  `\\s*,(?:\\s*(["'])[^"'\\n]{0,100}\\1\\s*:|[^[\\]{}]*[\\]}])`,
+  "y",
+);
+
+/** Of brackets in prose and what stands inside them, keeps the inner unless it stands there as a value would. */
+function outermost(text: string, candidates: Candidate[]): Candidate[] {
+  const kept: Candidate[] = [];
+  let enclosure: Candidate | undefined;
+  for (const candidate of candidates.reverse()) {
+    const isEnclosed =
+      enclosure &&
+      candidate.start > enclosure.start &&
+      candidate.finding !== "cut" &&
+      candidate.finding !== "begun";
+    if (!isEnclosed) {
+      if (candidate.finding === "prose") enclosure = candidate;
+      kept.push(candidate);
+    } else if (
+      candidate.finding === "prose" ? !candidate.isClosed : !isInValuePosition(text, candidate)
+    ) {
+      // The enclosure can be an attempt only by the text before this.
+      enclosure!.end = candidate.start;
+      kept.push(candidate);
+    }
+  }
+  return kept.sort((a, b) => a.start - b.start);
+}
+
+function isInValuePosition(text: string, candidate: Candidate): boolean {
+  return (
+    isFollowedBy(SEPARATOR, text, candidate) && ":,[{".includes(before(text, candidate).slice(-1))
+  );
+}
+
+/** The members around it show that it was part of a value whose brackets are amiss. */
+function isFragment(text: string, candidate: Candidate): boolean {
+  const head = before(text, candidate);
+  return (
+    isFollowedBy(MORE_MEMBERS, text, candidate) ||
+    (head.endsWith(":") && /[,{]\s*(["'])[^"'\n]*\1\s*:$/.test(head))
+  );
+}
+
+function choose(
+  form: Form,
+  text: string,
+  candidates: Candidate[],
+  repair: boolean,
+): Result<unknown> {
+  const { isAttempt, takesArrays } = resemblance(form);
+  const textOf = ({ start, end }: Candidate): string => text.slice(start, end);
+  let answer: { candidate: Candidate; outcome: Attempt; print?: string } | undefined;
+  /** The last attempt at the type that failed after the answer; failing that, the longest other JSON. */
+  let attempt: Candidate | undefined;
+  let other: Candidate | undefined;
+  let isBegun = false;
+
+  for (const candidate of candidates) {
+    const { finding, start, end } = candidate;
+    if (finding === "cut") throw cutOff();
+    if (finding === "begun") {
+      const isQuoted = /^(["'`]).\1/.test(text.slice(Math.max(0, start - 1), start + 2));
+      if (!isQuoted && (takesArrays || text[start] === "{")) throw cutOff();
+      isBegun = true;
+      continue;
+    }
+    const outcome =
+      finding === "json" && (repair || !candidate.repairs)
+        ? readValue(form, candidate.json, repair)
+        : undefined;
+    if (outcome && !outcome.context.failures && !isFragment(text, candidate)) {
+      if (
+        answer &&
+        (answer.print ??= fingerprint(answer.outcome.value)) !== fingerprint(outcome.value)
+      ) {
+        throw new StructuredError(
+          "ambiguous",
+          "The reply has more than one valid answer, and they differ.",
+        );
+      }
+      answer = { ...answer, candidate, outcome };
+      attempt = undefined;
+    } else if (outcome?.context.failures === 0 || isAttempt(textOf(candidate), finding !== "prose"))
+      attempt = candidate;
+    else if (
+      finding !== "prose" &&
+      !isCitation(textOf(candidate)) &&
+      (!other || end - start > other.end - other.start)
+    )
+      other = candidate;
+  }
+
+  if (answer && !attempt) return resultOf(answer.outcome, answer.candidate.json, answer.candidate);
+  if (isBegun && !answer) throw cutOff();
+  const failed = attempt ?? other;
+  if (!failed) throw new StructuredError("no-json", "The reply has no JSON answer.");
+  if (!failed.isClosed) throw cutOff();
+  const outcome = failed.finding === "json" ? readValue(form, failed.json, repair) : undefined;
+  if (outcome?.context.failures) return resultOf(outcome, failed.json);
+  throw new StructuredError(
+    "invalid",
+    "The answer is not well-formed JSON:",
+    syntaxIssues(failed, repair),
+  );
+}
+
+function syntaxIssues({ finding, issue, repairs }: Candidate, repair: boolean): Issue[] {
+  if (issue) return [issue];
+  if (repairs && !repair) {
+    return repairs
+      .slice(0, MAX_ISSUES)
+      .map(({ kind, path }) => ({ path, message: `expected strict JSON, received ${kind}` }));
+  }
+  const message =
+    finding === "json"
+      ? "expected one value, received a piece of a larger one"
+      : "expected keys and strings in double quotes";
+  return [{ path: [], message }];
+}

@@ -1,0 +1,250 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { build } from "./support/project.js";
+
+let types;
+beforeAll(async () => {
+  types = await build(
+    `/** @structured */ export interface Order { item: string; count: number; state: "open" | "closed"; notes: string[]; gift?: boolean }
+    /** @structured */ export type Names = string[];
+    /** @structured */ export type Numbers = number[];
+    /** @structured */ export type Text = string;
+    /** @structured */ export type Anything = unknown;
+    /** @structured */ export interface Mixed {
+      id?: string | number; /** @integer */ whole?: number; big?: bigint; code?: "ab" | "AB";
+      shape?: { kind: "circle"; r: number } | { kind: "square"; side: number };
+      either?: { a: number; b: string } | { a: string; b: number };
+      stock?: Record<string, number>;
+    }`,
+  );
+});
+
+const ORDER = { item: "Desk", count: 40, state: "open", notes: ["a", "b"] };
+const GOOD = JSON.stringify(ORDER);
+const DRAFT = JSON.stringify({ ...ORDER, item: "draft" });
+const withField = (field) => GOOD.replace(/}$/, `,${field}}`);
+const fenced = (json) => `\`\`\`json\n${json}\n\`\`\``;
+
+/** The value or the error's kind, which must be the same whole and a character at a time. */
+function outcome(type, text, options) {
+  const whole = type.safeFromText(text, options);
+  const stream = type.stream(options);
+  for (const char of text.split("")) stream.push(char);
+  expect(stream.safeEnd()).toEqual(whole);
+  return whole.ok ? whole.value : whole.error.kind;
+}
+
+describe("finds the answer", () => {
+  test.each([
+    ` \n${GOOD}\n`,
+    `\uFEFF${GOOD}`,
+    fenced(GOOD),
+    fenced(GOOD).replaceAll("\n", "\r\n"),
+    `\`\`\`\n${GOOD}`,
+    `It's "done": ${GOOD} Don't hesitate to ask :[`,
+    `As [1] and [2, 3] say, with {item} filled in, see [this](http://a.b/c): ${GOOD} [4] {count}`,
+    `{nope] [nor} ${GOOD}`,
+    `A { starts it, in the range [0, 1): ${GOOD}`,
+    `A { starts it. ${GOOD} and a } ends it.`,
+    `Use "{" or '[' to open: ${GOOD} and "{" again.`,
+    `['tis so] ${GOOD}`,
+    `"Sure, here: ${GOOD}`,
+    `"${GOOD}"`,
+    `With {"speed": "high"} and ["x"]: ${GOOD}, as asked. {"done": true}`,
+    `\`\`\`js\nif (a) { b("}"); }\n\`\`\`\n${fenced(GOOD)}`,
+    `interface Order { item: string; count: number }\n${GOOD}`,
+    `${GOOD} Once more: ${JSON.stringify(ORDER, undefined, 2)}`,
+    `{"item": oops} Sorry: ${GOOD}`,
+    `${fenced('{"item": "a" "count": [')}\nSorry:\n${fenced(GOOD)}`,
+    `<think>${DRAFT} or {"item": "</think>\n${GOOD}`,
+    `<Thinking kind="deep">${fenced(DRAFT)} </think> ${DRAFT}</Thinking>${GOOD}`,
+    `<think>{"item": "</think>"} ${DRAFT}</think>${GOOD}`,
+    `[THINK]${DRAFT}[/THINK]${GOOD}`,
+    `${DRAFT} hm {"item": 1, </think> ${GOOD}`,
+    `${GOOD}<reasoning>${DRAFT}</reasoning>`,
+    `I use no \`<think>\` tags. <answer>${GOOD}</answer>`,
+    fenced(JSON.stringify(GOOD)),
+  ])("in %j", (text) => expect(outcome(types.Order, text)).toEqual(ORDER));
+
+  test.each(["<think>", "</think>", fenced("{}"), '"} ] [ {'])(
+    "with %j inside a string",
+    (item) => {
+      expect(outcome(types.Order, `So: ${JSON.stringify({ ...ORDER, item })} }`)).toEqual({
+        ...ORDER,
+        item,
+      });
+    },
+  );
+
+  test("for roots that are no object", () => {
+    const [Names, Text, Numbers] = [types.Names, types.Text, types.Numbers].map((it) =>
+      it.for("plain"),
+    );
+    expect(outcome(Names, 'See [1]: ["a"] [2] [link](x)')).toEqual(["a"]);
+    expect(outcome(Text, `<think>"no"</think>\n${fenced('"yes [1]"')}`)).toBe("yes [1]");
+    expect(outcome(Numbers, "[1, 2] or rather [1, two]")).toBe("invalid");
+    expect(outcome(types.Anything.for("plain"), '"see [1] and')).toBe("truncated");
+  });
+});
+
+describe("refuses", () => {
+  test.each([
+    ["", "no-json"],
+    ["I cannot, see [1] and {this}.", "no-json"],
+    [`${DRAFT}</think>`, "no-json"],
+    [`${DRAFT} or ${GOOD}`, "ambiguous"],
+    [`<think>${GOOD}`, "truncated"],
+    [`${GOOD} <think>but`, "truncated"],
+    [`${DRAFT} Now: {`, "truncated"],
+    [`${DRAFT} Now: {"it`, "truncated"],
+    [`${DRAFT} Now: {"item": oops, "count"`, "truncated"],
+    [`${DRAFT} Now: {“item”: “De`, "truncated"],
+    [fenced(GOOD.slice(0, -1)), "truncated"],
+    [`[${GOOD},`, "truncated"],
+    [`{"order": ${GOOD}`, "truncated"],
+    [`{..., "order": ${GOOD}`, "invalid"],
+    [`${DRAFT} Now: ${GOOD.replace("40", '"many"')}`, "invalid"],
+    [`${DRAFT} Now: ${GOOD.replace("40", "4 0")}`, "invalid"],
+    [`${DRAFT} Now: {item: Desk, count: 40}`, "invalid"],
+    [`${DRAFT} Now: {“item”: “Desk”}`, "invalid"],
+    [`${DRAFT} Now: {"order": ${GOOD}}`, "invalid"],
+    [`[${GOOD}]`, "invalid"],
+    [`So [${GOOD}, ...]`, "invalid"],
+    [`{"a": oops, "b": ${GOOD}}`, "invalid"],
+    [`{"a": oops, "s": "}", "b": ${GOOD}}`, "invalid"],
+    [`{"a": [1}, "b": ${GOOD}}`, "invalid"],
+    [`{..., order: ${GOOD}}`, "invalid"],
+    [`${GOOD}, "gift": true}`, "invalid"],
+    [GOOD.replace("40", "4,000"), "invalid"],
+    [GOOD.replace("40", '"4,000"'), "invalid"],
+    [GOOD.replace("40", '"40 desks"'), "invalid"],
+    [GOOD.replace("40", '""'), "invalid"],
+    [GOOD.replace("40", '"12345678901234567891"'), "invalid"],
+    [GOOD.replace("40", "1e999"), "invalid"],
+    [GOOD.replace("40", "NaN"), "invalid"],
+    [GOOD.replace("40", "040"), "invalid"],
+    [GOOD.replace('"Desk"', "7"), "invalid"],
+    [GOOD.replace("Desk", "C:\\dir\\new"), "invalid"],
+    [GOOD.replace("open", "not open"), "invalid"],
+    [GOOD.replace('["a","b"]', '"a"'), "invalid"],
+    [GOOD.replace('"a",', '"a",,'), "invalid"],
+    [withField('"gift":"yes"'), "invalid"],
+    [withField('"gfit":true'), "invalid"],
+  ])("%j as %s", (text, kind) => expect(outcome(types.Order, text)).toBe(kind));
+
+  test.each(['{"whole": 9007199254740993}', '{"big": 9007199254740993}', '{"code": "Ab"}'])(
+    "%s",
+    (text) => {
+      expect(outcome(types.Mixed, text)).toBe("invalid");
+    },
+  );
+});
+
+describe("repairs", () => {
+  const repairsIn = (type, text) =>
+    type.safeFromText(text).repairs.map(({ kind, path }) => `${kind} ${path.join(".")}`.trim());
+
+  test.each([
+    [GOOD.replace('"b"]', '"b",],'), {}, ["trailing-comma notes", "trailing-comma"]],
+    [GOOD.replace(":40", ': /* } */ 40 // "\n# ]\n'), {}, ["comment", "comment", "comment"]],
+    [
+      GOOD.replace('"b"', "'it\\'s \"b\"'"),
+      { notes: ["a", 'it\'s "b"'] },
+      ["single-quotes notes.1"],
+    ],
+    [GOOD.replace('"count"', "count"), {}, ["bare-key count"]],
+    [withField('"gift":True'), { gift: true }, ["python-literal gift"]],
+    [GOOD.replace("Desk", "a\r\n\tb"), { item: "a\r\n\tb" }, ["raw-newline item"]],
+    [
+      GOOD.replace("Desk", "\\d+\\nC:\\u1\\u00e9"),
+      { item: "\\d+\nC:\\u1é" },
+      ["unknown-escape item"],
+    ],
+    [GOOD.replace("40", '"4.0e1"'), {}, ["quoted-number count"]],
+    [withField('"gift":"false"'), { gift: false }, ["quoted-boolean gift"]],
+    [GOOD.replace("open", "Open"), {}, ["enum-case state"]],
+    [JSON.stringify({ ...ORDER, notes: '["a","b"]' }), {}, ["json-text notes"]],
+    [JSON.stringify(GOOD.replace("40", '"40"')), {}, ["json-text", "quoted-number count"]],
+  ])("%j", (text, changes, repairs) => {
+    expect(outcome(types.Order, text)).toEqual({ ...ORDER, ...changes });
+    expect(repairsIn(types.Order, text)).toEqual(repairs);
+    expect(outcome(types.Order, text, { repair: false })).toBe("invalid");
+  });
+
+  test("a missing root wrapper", () => {
+    expect(outcome(types.Names, 'Sure: ["a"]')).toEqual(["a"]);
+    expect(repairsIn(types.Names, '["a"]')).toEqual(["missing-wrapper"]);
+    expect(types.Names.safeFromText('{"value": [1]}').error.issues[0].path).toEqual(["value", 0]);
+  });
+
+  test("reach into unions and entries", () => {
+    const text = '{"shape": {"kind": "CIRCLE", "r": "2"}, "stock": [{"key": "a", "value": "1"}]}';
+    expect(outcome(types.Mixed, text)).toEqual({
+      shape: { kind: "circle", r: 2 },
+      stock: { a: 1 },
+    });
+    expect(repairsIn(types.Mixed, text)).toEqual([
+      "enum-case shape.kind",
+      "quoted-number shape.r",
+      "quoted-number stock.0.value",
+    ]);
+  });
+
+  test("leave a valid value alone, and never choose between two", () => {
+    expect(types.Mixed.safeFromText('{"id": "7", "either": {"a": "1", "b": 2}}')).toEqual({
+      ok: true,
+      value: { id: "7", either: { a: "1", b: 2 } },
+      repairs: [],
+    });
+    expect(outcome(types.Mixed, '{"either": {"a": "1", "b": "2"}}')).toBe("invalid");
+  });
+
+  test("are off in fromValue unless asked for", () => {
+    expect(types.Order.safeFromValue({ ...ORDER, count: "40" }).ok).toBe(false);
+    expect(types.Order.fromValue({ ...ORDER, count: "40" }, { repair: true })).toEqual(ORDER);
+  });
+});
+
+describe("feedback", () => {
+  test("names each path in the form that the model wrote", () => {
+    const feedback = types.Mixed.safeFromText(
+      '{"stock": [{"key": "a", "value": "few"}], "whole": 1.5}',
+    ).error.feedback();
+    expect(feedback).toContain('stock[0].value: expected a number, received "few"');
+    expect(feedback).toContain("whole: expected a safe integer, received 1.5");
+  });
+
+  test("places a syntax error", () => {
+    expect(types.Order.safeFromText('{"notes": ["a", b c]}').error.feedback()).toContain(
+      "notes[1]: expected a JSON value in place of b",
+    );
+  });
+
+  test("is bounded", () => {
+    const text = JSON.stringify(
+      Object.fromEntries(
+        Array.from({ length: 500 }, (_, i) => [String(i).repeat(500), "x".repeat(9000)]),
+      ),
+    );
+    expect(types.Order.safeFromText(text).error.feedback().length).toBeLessThanOrEqual(4000);
+  });
+});
+
+test.each([
+  ["12", 12],
+  ["null", null],
+  ['"[1]"', "[1]"],
+  ['{oops] then {"a":1}', { a: 1 }],
+  ['[1, 2} then {"a":1}', { a: 1 }],
+  ['{"a": } then {"a":1}', { a: 1 }],
+  ['{"a": [1} then {"a":1}', { a: 1 }],
+  ['{a: 2} then {"a":1}', { a: 1 }],
+  ['{"a":1} and {"b":2}', { a: 1 }],
+  ['x {"a": "}\\"]", "b": [{"c": []}]} y', { a: '}"]', b: [{ c: [] }] }],
+  ["text [] more", []],
+  ['prefix {"a": 1', undefined],
+  ['{"outer": {"a":1}', undefined],
+  ['{oops {"a":1}}', undefined],
+  ["", undefined],
+])("parseJsonLenient(%j)", (text, expected) =>
+  expect(types.parseJsonLenient(text)).toEqual(expected),
+);
