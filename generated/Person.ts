@@ -67,6 +67,7 @@ export const Person: rt.OutputType<Person, "openai" | "anthropic" | "plain"> = /
       layouts,
       optionalKeys: "last",
       anyCase: true,
+      budget: { strictTools: [1, 20], optionalProperties: [1, 10], unions: [1, 16] },
       // schemas/anthropic/Person.strict.json
       strict: '{"description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"manager":{"type":["string","null"]},"email":{"type":"string","format":"email"}},"required":["name","manager"],"additionalProperties":false}',
       // schemas/anthropic/Person.relaxed.json

@@ -17,6 +17,8 @@ const made = project({
       "a-b": 1;
       "": 1;
       "1st"?: 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9;
+      "-dash"?: { "(": "x" | "y"; ";": 1[] };
+      "%shared"?: [{ a: 1; b: 2; c: 3 }, { a: 1; b: 2; c: 3 }, 1];
       constructor?: string;
       toString: string;
       __proto__: { polluted: boolean };

@@ -9,14 +9,16 @@ import {
   schemaFileOf,
   type Destination,
 } from "../emit/module.js";
+import { emitTools, TOOLS_FILE } from "../emit/tools.js";
 import { Stop } from "../errors.js";
 import type { Problem } from "../model/problem.js";
 import { readModel, type Model, type ParseCache } from "../read/index.js";
 import { compareText } from "../text.js";
 import { buildForms } from "./forms.js";
-import { checkNames } from "./names.js";
+import { checkNames, checkToolNames } from "./names.js";
 import type { Settings } from "./options.js";
 import { copyTemplates } from "./templates.js";
+import { buildTools } from "./tools.js";
 
 export { ParseCache } from "../read/index.js";
 
@@ -25,6 +27,7 @@ export interface Output {
   /** By path within the folder. */
   files: Map<string, string>;
   types: string[];
+  tools: string[];
 }
 
 export const NO_TYPES: Problem = {
@@ -41,8 +44,12 @@ export function emitAll(model: Model, settings: Settings): Output {
     resolve(settings.cwd, settings.out ?? resolve(model.rootDir ?? settings.cwd, "generated")),
   );
   const destination: Destination = { folder, importExtension: model.importExtension };
-  const problems = [...model.problems, ...checkNames(model.outputs)];
-  if (!problems.length && !model.outputs.length) throw new Stop(NO_TYPES);
+  const problems = [
+    ...model.problems,
+    ...checkNames(model.outputs),
+    ...checkToolNames(model.tools),
+  ];
+  if (!problems.length && !model.outputs.length && !model.tools.length) throw new Stop(NO_TYPES);
 
   const files = new Map<string, string>();
   for (const output of model.outputs) {
@@ -54,10 +61,14 @@ export function emitAll(model: Model, settings: Settings): Output {
       files.set(schemaFileOf(output.name, form.rules.target, "relaxed"), emitJson(relaxed));
     }
   }
+  const tools = buildTools(model.tools, settings, problems);
   if (problems.length) throw new Stop(...problems);
+  if (tools.length) files.set(TOOLS_FILE, emitTools(tools, destination));
 
   const types = model.outputs.map((it) => it.name).toSorted(compareText);
   files.set("index.ts", emitIndex(types, destination));
-  for (const [path, text] of copyTemplates("runtime", destination)) files.set(path, text);
-  return { folder, files, types };
+  for (const name of settings.client ? (["runtime", "client"] as const) : (["runtime"] as const)) {
+    for (const [path, text] of copyTemplates(name, destination)) files.set(path, text);
+  }
+  return { folder, files, types, tools: model.tools.map((it) => it.name) };
 }

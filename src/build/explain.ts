@@ -8,6 +8,7 @@ import { plural } from "../text.js";
 import { NO_TYPES } from "./compile.js";
 import { buildForms, type BuiltForm } from "./forms.js";
 import type { Settings } from "./options.js";
+import { buildTools } from "./tools.js";
 
 /** A type past a limit is explained too, since that is when it helps most. */
 export function explain(
@@ -19,15 +20,23 @@ export function explain(
   const isWanted = (it: { name: string; wireName: string }): boolean =>
     !name || it.name === name.split(".").at(-1) || it.wireName === name;
   let model = read(settings.types);
-  if (name && !model.problems.length && !model.outputs.some(isWanted)) model = read([name]);
+  if (name && !model.problems.length && ![...model.outputs, ...model.tools].some(isWanted))
+    model = read([name]);
   if (model.problems.length) throw new Stop(...model.problems);
-  if (!model.outputs.length) throw new Stop(NO_TYPES);
+  if (!model.outputs.length && !model.tools.length) throw new Stop(NO_TYPES);
 
   const problems: Problem[] = [];
-  const sections = model.outputs.filter(isWanted).map((output) => {
-    const forms = buildForms(output, settings, problems).filter((it) => it.listed);
-    return [output.name, ...forms.flatMap(describeForm)].join("\n");
-  });
+  const built = [
+    ...model.outputs
+      .filter(isWanted)
+      .map((it) => ({ name: it.name, forms: buildForms(it, settings, problems) })),
+    ...buildTools(model.tools, settings, problems)
+      .filter((it) => isWanted(it.tool))
+      .map((it) => ({ name: `${it.tool.name}()`, forms: it.parameters })),
+  ];
+  const sections = built.map((it) =>
+    [it.name, ...it.forms.filter((form) => form.listed).flatMap(describeForm)].join("\n"),
+  );
   return { text: sections.join("\n\n"), problems };
 }
 

@@ -8,19 +8,23 @@ import { isNever, type Declared } from "../model/shape.js";
 import { unroll } from "../model/unroll.js";
 import { checkForm } from "../targets/check.js";
 import { rulesFor } from "../targets/index.js";
-import { checkLimits, measure, type Usage } from "../targets/limits.js";
+import { checkLimits, measure } from "../targets/limits.js";
 import { lower } from "../targets/lower.js";
 import type { Settings } from "./options.js";
 
 export interface BuiltForm extends EmittedForm {
-  usages: Usage[];
   parserOnly: string[];
 }
 
 type Subject = Pick<Declared, "name" | "shape" | "at" | "targets">;
 
 /** The listed targets in order, then `plain`. A form that cannot be built is missing, and has a problem instead. */
-export function buildForms(subject: Subject, settings: Settings, problems: Problem[]): BuiltForm[] {
+export function buildForms(
+  subject: Subject,
+  settings: Pick<Settings, "targets" | "limits">,
+  problems: Problem[],
+  optionalsSpent = 0,
+): BuiltForm[] {
   const { name, at } = subject;
   const written = graphOf(subject.shape, name);
   if (isTooDeep(written, name, problems)) return [];
@@ -45,7 +49,7 @@ export function buildForms(subject: Subject, settings: Settings, problems: Probl
   const listed = subject.targets ?? settings.targets;
   return [...new Set([...listed, "plain" as const])].flatMap((target) => {
     const rules = rulesFor(target, settings.limits);
-    const form = target === "plain" ? plain : lower(shape, graph, rules, name, at);
+    const form = target === "plain" ? plain : lower(shape, graph, rules, name, at, optionalsSpent);
     if (isTooDeep(form.graph, name, problems)) return [];
     const own = form === plain ? [] : checkForm(form, name, at);
     problems.push(...own.filter((it) => !plainProblems.some((known) => known.at === it.at)));

@@ -10,6 +10,7 @@ export interface GenerateResult {
   out: string;
   /** The names of the output types. */
   types: string[];
+  tools: string[];
   /** Paths within the output folder. */
   written: string[];
   removed: string[];
@@ -20,7 +21,7 @@ export async function generate(options: Options = {}): Promise<GenerateResult> {
   const settings = settingsOf(options);
   try {
     const { compile, ParseCache } = await import("./compile.js");
-    const { folder, files, types } = compile(settings, new Disk(), new ParseCache());
+    const { folder, files, types, tools } = compile(settings, new Disk(), new ParseCache());
     const changes = planChanges(folder, files, settings.cwd);
     if (options.check && changes.length) {
       const paths = changes.map((it) => `\n  ${relative(settings.cwd, join(folder, it.path))}`);
@@ -32,7 +33,7 @@ export async function generate(options: Options = {}): Promise<GenerateResult> {
     if (!options.check) applyChanges(folder, changes);
     const pathsOf = (isRemoval: boolean): string[] =>
       changes.filter((it) => (it.after === undefined) === isRemoval).map((it) => it.path);
-    return { out: folder, types, written: pathsOf(false), removed: pathsOf(true) };
+    return { out: folder, types, tools, written: pathsOf(false), removed: pathsOf(true) };
   } catch (error) {
     throw error instanceof Stop ? new GenerateError(error.problems, settings.cwd) : error;
   }

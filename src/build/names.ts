@@ -1,4 +1,5 @@
 import { INDEX_VALUES } from "../emit/module.js";
+import { TOOLBOX } from "../emit/tools.js";
 import type { Problem, Source } from "../model/problem.js";
 import type { Declared } from "../model/shape.js";
 
@@ -17,22 +18,23 @@ const RESERVED = new Set([
 ]);
 
 export function checkNames(outputs: Declared[]): Problem[] {
+  return check(outputs, RESERVED, "structured");
+}
+
+export function checkToolNames(tools: Declared[]): Problem[] {
+  return check(tools, new Set([...RESERVED, TOOLBOX]), "tool");
+}
+
+function check(outputs: Declared[], taken: Set<string>, tag: string): Problem[] {
+  const fix = "Rename it, or tag an alias with another name.";
   const reserved = outputs
-    .filter(({ name }) => RESERVED.has(name))
-    .map(({ name, at }) => ({
-      at,
-      message: `An output type cannot be named ${name}.`,
-      fix: "Tag an alias with another name.",
-    }));
-  const byName = repeatedNames(
-    outputs,
-    (it) => it.name,
-    "Rename one, or tag an alias with another name.",
-  );
+    .filter(({ name }) => taken.has(name))
+    .map(({ name, at }) => ({ at, message: `An output cannot be named ${name}.`, fix }));
+  const byName = repeatedNames(outputs, (it) => it.name, fix);
   const byWireName = repeatedNames(
     outputs,
     (it) => it.wireName,
-    "Give one another name, as in @structured my_name.",
+    `Give it another name, as in @${tag} my_name.`,
   );
   return [
     ...reserved,
@@ -42,7 +44,7 @@ export function checkNames(outputs: Declared[]): Problem[] {
 }
 
 /** Letter case does not count, since many file systems ignore it. */
-export function repeatedNames<T extends { at: Source }>(
+function repeatedNames<T extends { at: Source }>(
   items: T[],
   nameOf: (item: T) => string,
   fix: string,

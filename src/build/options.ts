@@ -16,6 +16,8 @@ export interface Options {
   out?: string;
   /** The forms to build. Output types speak the first. Default: `["openai"]`. */
   targets?: Target[];
+  /** Whether to emit `client/` too. */
+  client?: boolean;
   /** Whether `//` comments become descriptions too. */
   lineComments?: boolean;
   /** Overrides of a provider's limits. */
@@ -33,6 +35,7 @@ export interface Settings {
   types: string[];
   out: string | undefined;
   targets: Target[];
+  client: boolean;
   lineComments: boolean;
   limits: Partial<Record<Target, Limits>>;
 }
@@ -52,6 +55,7 @@ export function settingsOf(options: Options): Settings {
     types: [...new Set(options.types)],
     out: options.out,
     targets,
+    client: options.client ?? false,
     lineComments: options.lineComments ?? false,
     limits: options.limits ?? {},
   };

@@ -46,17 +46,20 @@ const program = new Command("gen-schemas")
     "--target <list>",
     "openai, anthropic, gemini, selfhosted or plain, with commas (default: openai)",
   )
+  .option("--client", "also emit client/")
   .option("--line-comments", "use // comments as descriptions too")
   .option("--check", "write nothing; fail if the output is stale")
   .configureHelp({ showGlobalOptions: true })
   .exitOverride()
   .action(async (files: string[], flags: Flags) => {
-    const { out, types, written, removed } = await generate(optionsOf(files, flags));
+    const { out, types, tools, written, removed } = await generate(optionsOf(files, flags));
     const changes =
       written.length + removed.length
         ? `${written.length} written, ${removed.length} removed`
         : "up to date";
-    console.log(`${plural(types.length, "type")} in ${relative(".", out) || "."}: ${changes}`);
+    console.log(
+      `${plural(types.length, "type")}${tools.length ? ` and ${plural(tools.length, "tool")}` : ""} in ${relative(".", out) || "."}: ${changes}`,
+    );
   });
 
 program

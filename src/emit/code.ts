@@ -61,9 +61,8 @@ export function block(open: string, items: string[], close: string): string {
 }
 
 export function pascalCase(text: string): string {
-  return text.replace(/(?:^|[^A-Za-z0-9]+)([A-Za-z0-9]?)/g, (_, first: string) =>
-    first.toUpperCase(),
-  );
+  const words = text.match(/[A-Za-z0-9]+/g) ?? [];
+  return words.map((word) => word[0]!.toUpperCase() + word.slice(1)).join("");
 }
 
 /** Hands out names that are not yet taken. */

@@ -6,27 +6,10 @@ import { membersOf, type Field, type Shape } from "../model/shape.js";
 import type { Lowered } from "../targets/lower.js";
 import { plain } from "../targets/plain.js";
 import { optionalKeysOf } from "../targets/rules.js";
-import { Names } from "./code.js";
-import { Readers, type ReaderForm } from "./readers.js";
+import { evaluate, type Rooted } from "./evaluate.js";
 
-interface Compiled {
-  read: rt.Reader;
-  readPlain: rt.Reader;
-  layouts: () => rt.Layouts;
-}
-
-function compile(shape: Shape, form: ReaderForm | undefined, plainShape: Shape): Compiled {
-  const plainForm: ReaderForm = {
-    rules: plain,
-    graph: graphOf(plainShape),
-    encodings: [],
-    plainOf: new Map(),
-  };
-  const readers = new Readers(new Names(), false);
-  const readPlain = readers.reader(plainShape, "", plainForm, plainForm);
-  const read = form ? readers.reader(shape, "", form, plainForm) : readPlain;
-  const result = `{ read: ${read}, readPlain: ${readPlain}, layouts: ${readers.layouts()} }`;
-  return new Function("rt", `${readers.declarations.join("\n")}\nreturn ${result};`)(rt);
+function inPlainForm(shape: Shape): Rooted {
+  return { shape, rules: plain, graph: graphOf(shape), encodings: [], plainOf: new Map() };
 }
 
 const faults = new WeakMap<Field, string | undefined>();
@@ -58,7 +41,8 @@ export function checkDefaults({ graph }: Lowered): Problem[] {
 function faultOf(field: Field): string | undefined {
   const c = rt.createContext();
   try {
-    compile(field.shape, undefined, field.shape).readPlain(field.default!.json, c);
+    const form = inPlainForm(field.shape);
+    evaluate(form, form).read(field.default!.json, c);
   } catch (error) {
     if (error instanceof rt.StructuredError) return "it needs itself as a default, without end.";
     throw error;
@@ -73,7 +57,10 @@ function faultOf(field: Field): string | undefined {
 export function defaultIn(form: Lowered, field: Field): unknown {
   const { json, plain: plainShape } = field.default!;
   if (!plainShape || !membersOf(field.shape).some((it) => it.kind === "ref")) return json;
-  const { read, readPlain, layouts } = compile(field.shape, form, plainShape);
+  const { read, readPlain, layouts } = evaluate(
+    { ...form, shape: field.shape },
+    inPlainForm(plainShape),
+  );
   return rt.encode(
     read,
     rt.parse(readPlain, json),

@@ -1,17 +1,19 @@
 // The module of one output type, and the index of them all.
 import { posix } from "node:path";
+import type { Budget, Form } from "../../templates/runtime/form.js";
 import { banner } from "../banner.js";
 import type { Declared, Export, Target } from "../model/shape.js";
 import type { Lowered } from "../targets/lower.js";
-import type { Schema } from "../targets/limits.js";
+import type { Schema, Usage } from "../targets/limits.js";
 import { optionalKeysOf } from "../targets/rules.js";
-import { block, docComment, Names, stringLiteral } from "./code.js";
+import { block, docComment, jsonLiteral, Names, stringLiteral } from "./code.js";
 import { Readers } from "./readers.js";
 
 export interface EmittedForm {
   form: Lowered;
   strict: Schema;
   relaxed: Schema;
+  usages: Usage[];
   /** Whether its schemas are also written as files. */
   listed: boolean;
 }
@@ -67,31 +69,42 @@ export function runtimeImport(destination: Destination): string {
   return `import * as rt from ${specifierOf("runtime/index.ts", destination)};\n`;
 }
 
+/** What the runtime needs to know of a form besides its readers and schemas. */
+export function traitsOf({ form, usages }: EmittedForm): Partial<Form> {
+  const { anyCase, limits } = form.rules;
+  const optionalKeys = optionalKeysOf(form.rules);
+  const budget: Budget | undefined =
+    limits.strictTools === undefined ? undefined : { strictTools: [1, limits.strictTools] };
+  for (const { name, count, limit } of usages) {
+    if (budget && (name === "optionalProperties" || name === "unions"))
+      budget[name] = [count, limit];
+  }
+  return {
+    ...(optionalKeys !== "in-place" && { optionalKeys }),
+    ...(anyCase && { anyCase }),
+    ...(form.wrapped && { wrapped: true }),
+    ...(budget && { budget }),
+  };
+}
+
 /** Declares the readers of each form, and returns the `forms` property of an output type. */
 export function formsCode(
   name: string,
   forms: EmittedForm[],
   readers: Readers,
-  layouts: string,
 ): { code: string; firstReader: string } {
   const plain = forms.find((it) => it.form.rules.target === "plain")!.form;
   const roots = forms.map(({ form }) => readers.reader(form.shape, name, form, plain));
-  const entries = forms.map(({ form, strict, relaxed, listed }, i) => {
-    const { target, anyCase } = form.rules;
-    const optionalKeys = optionalKeysOf(form.rules);
-    const flags = [
-      optionalKeys !== "in-place" && `optionalKeys: "${optionalKeys}"`,
-      anyCase && "anyCase: true",
-      form.wrapped && "wrapped: true",
-    ];
-    const schema = (kind: "strict" | "relaxed", value: Schema): string =>
-      `${listed ? `// ${schemaFileOf(name, target, kind)}\n` : ""}${kind}: ${stringLiteral(JSON.stringify(value))}`;
-    const properties = [`read: ${roots[i]}`, layouts, ...flags.flatMap((it) => it || [])];
-    return block(
-      `${target}: {`,
-      [...properties, schema("strict", strict), schema("relaxed", relaxed)],
-      "}",
+  const entries = forms.map((it, i) => {
+    const { target } = it.form.rules;
+    const schemas = (["strict", "relaxed"] as const).map((kind) => {
+      const comment = it.listed ? `// ${schemaFileOf(name, target, kind)}\n` : "";
+      return `${comment}${kind}: ${stringLiteral(JSON.stringify(it[kind]))}`;
+    });
+    const traits = Object.entries(traitsOf(it)).map(
+      ([key, value]) => `${key}: ${jsonLiteral(value)}`,
     );
+    return block(`${target}: {`, [`read: ${roots[i]}`, "layouts", ...traits, ...schemas], "}");
   });
   return { code: block("forms: {", entries, "}"), firstReader: roots[0]! };
 }
@@ -109,7 +122,7 @@ export function emitModule(
   const names = new Names([name, "rt", "layouts", "from_value", "v", "c", "key", "out", "mark"]);
   const [importLine, sourceType] = importOf(output.export, names.take("Source"), destination, true);
   const readers = new Readers(names, true);
-  const { code, firstReader } = formsCode(name, forms, readers, "layouts");
+  const { code, firstReader } = formsCode(name, forms, readers);
   const context = forms[0]!.form.rules.anyCase ? ", rt.createContext(rt.mendCase)" : "";
   const properties = [
     `name: ${stringLiteral(output.wireName)}`,

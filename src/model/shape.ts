@@ -134,6 +134,14 @@ export interface Declared {
   targets: Target[] | undefined;
 }
 
+/** Its `shape` is that of its arguments. */
+export interface DeclaredTool extends Declared {
+  /** In order, with `undefined` for one that is ignored; none if the function takes the arguments as one object. */
+  parameters: (Field | undefined)[] | undefined;
+  /** None if it returns nothing, or any JSON. */
+  result: Shape | undefined;
+}
+
 export const NEVER: Union = { kind: "union", members: [] };
 
 export function membersOf(shape: Shape): Member[] {

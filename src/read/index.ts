@@ -1,12 +1,13 @@
 // TypeScript to model.
 import type { Disk } from "../disk.js";
 import type { Problem } from "../model/problem.js";
-import type { Declared } from "../model/shape.js";
+import type { Declared, DeclaredTool } from "../model/shape.js";
 import { readOutput, typesNamed, type Wanted } from "./outputs.js";
 import { Loader, ParseCache } from "./program.js";
 import { findProjects, importExtensionOf, type ImportExtension, type Project } from "./project.js";
 import { REACH, Session, type Reach } from "./session.js";
 import { isTypeDeclaration, taggedIn, tagOffsets } from "./tagged.js";
+import { readTool } from "./tools.js";
 import type { TS } from "./ts.js";
 
 export { ParseCache };
@@ -23,6 +24,7 @@ export interface ReadOptions {
 
 export interface Model {
   outputs: Declared[];
+  tools: DeclaredTool[];
   problems: Problem[];
   rootDir: string | undefined;
   importExtension: ImportExtension;
@@ -30,6 +32,7 @@ export interface Model {
 
 interface Reading {
   outputs: Declared[];
+  tools: DeclaredTool[];
   problems: Problem[];
   /** The `--type` names that this project has. */
   named: string[];
@@ -40,16 +43,11 @@ export function readModel(options: ReadOptions, disk: Disk, parsed: ParseCache):
   const projects = findProjects(disk, options.cwd, options.project, options.files);
   const readings = projects.map((project) => readProject(project, options, disk, parsed));
   const missing = options.types.filter((name) => !readings.some((it) => it.named.includes(name)));
-  const main = projects[readings.findIndex((it) => it.outputs.length)] ?? projects[0]!;
-  // Projects of one solution may share files.
-  const outputs = new Map(
-    readings
-      .flatMap((it) => it.outputs)
-      .toReversed()
-      .map((it) => [`${it.at.file}:${it.at.offset}:${it.name}`, it]),
-  );
+  const main =
+    projects[readings.findIndex((it) => it.outputs.length + it.tools.length)] ?? projects[0]!;
   return {
-    outputs: [...outputs.values()].toReversed(),
+    outputs: distinct(readings.flatMap((it) => it.outputs)),
+    tools: distinct(readings.flatMap((it) => it.tools)),
     problems: [
       ...readings.flatMap((it) => it.problems),
       ...missing.map((name) => ({
@@ -60,6 +58,11 @@ export function readModel(options: ReadOptions, disk: Disk, parsed: ParseCache):
     rootDir: main.options.rootDir,
     importExtension: importExtensionOf(main, disk),
   };
+}
+
+/** Projects of one solution may share files. */
+function distinct<T extends Declared>(items: T[]): T[] {
+  return [...new Map(items.map((it) => [`${it.at.file}:${it.at.offset}:${it.name}`, it])).values()];
 }
 
 /** Reads with as little loaded as possible, and again with more for as long as the result could differ. */
@@ -86,7 +89,7 @@ function readProject(
       : having(searched, (text) => /\bexport\s+(?:type\s+)?\*/.test(text));
   });
   const roots = [...new Set([...tagged, ...mentioning.flat()])];
-  if (!roots.length) return { outputs: [], problems: [], named: [] };
+  if (!roots.length) return { outputs: [], tools: [], problems: [], named: [] };
   const augmenting = having(ownFiles, (text) => /\bdeclare\s+module\b/.test(text));
 
   for (let reach: Reach = options.loadEverything ? REACH.everything : REACH.own; ;) {
@@ -100,11 +103,10 @@ function readProject(
     const filesOf = (paths: string[]): TS.SourceFile[] =>
       paths.flatMap((it) => program.getSourceFile(it) ?? []);
 
-    const wanted: Wanted[] = filesOf(tagged)
-      .flatMap((file) => taggedIn(session, file))
-      .flatMap(({ node }) =>
-        isTypeDeclaration(node) ? [{ symbol: session.symbolDeclaredBy(node) }] : [],
-      );
+    const declarations = filesOf(tagged).flatMap((file) => taggedIn(session, file));
+    const wanted: Wanted[] = declarations.flatMap(({ node }) =>
+      isTypeDeclaration(node) ? [{ symbol: session.symbolDeclaredBy(node) }] : [],
+    );
     const named = options.types.filter((name, i) => {
       const found = typesNamed(session, name, filesOf(mentioning[i]!));
       wanted.push(...found);
@@ -117,7 +119,12 @@ function readProject(
       seen.add(it.symbol);
       return isRepeat || session.needs > reach ? [] : (readOutput(session, loader, it) ?? []);
     });
-    if (session.needs <= reach) return { outputs, named, problems: session.allProblems() };
+    const tools = declarations.flatMap((it) =>
+      isTypeDeclaration(it.node) || session.needs > reach
+        ? []
+        : (readTool(session, loader, it) ?? []),
+    );
+    if (session.needs <= reach) return { outputs, tools, named, problems: session.allProblems() };
     reach = session.needs;
   }
 }

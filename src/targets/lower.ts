@@ -30,7 +30,14 @@ export interface Lowered {
   plainOf: Map<Container, Container>;
 }
 
-export function lower(root: Shape, graph: Graph, rules: Rules, name: string, at: Source): Lowered {
+export function lower(
+  root: Shape,
+  graph: Graph,
+  rules: Rules,
+  name: string,
+  at: Source,
+  optionalsSpent = 0,
+): Lowered {
   const encodings: string[] = [];
   if (rules.target === "plain")
     return { rules, shape: root, graph, wrapped: false, encodings, plainOf: new Map() };
@@ -69,7 +76,7 @@ export function lower(root: Shape, graph: Graph, rules: Rules, name: string, at:
   const objects = [...copies].flatMap(([plain, copy]) =>
     copy.kind === "object" ? [{ copy, path: graph.paths.get(plain)! }] : [],
   );
-  const nullable = nullableFields(shape, rules);
+  const nullable = nullableFields(shape, rules, optionalsSpent);
   for (const { copy, path } of objects) {
     for (const field of copy.fields) {
       if (!nullable(field)) continue;
@@ -149,7 +156,7 @@ function withEntries({ index, ...object }: ObjectShape): Container {
 /** In a nullable field `null` means absent, so a real `null` needs another spelling. */
 function markNull(field: Field): boolean {
   const members = membersOf(field.shape);
-  if (!members.some((it) => it.kind === "null")) return false;
+  if (!members.some((it) => it.kind === "null") || field.default?.json === null) return false;
   const marker = wrapper("__null", { kind: "enum", values: [true] }, "null", field.at);
   marker.to.name = "Null";
   marker.to.description = "Sets the field to null. A plain null leaves it unset.";
@@ -161,7 +168,7 @@ function markNull(field: Field): boolean {
   return true;
 }
 
-function nullableFields(root: Shape, rules: Rules): (field: Field) => boolean {
+function nullableFields(root: Shape, rules: Rules, spent: number): (field: Field) => boolean {
   const isOptional = (field: Field): boolean => !!field.optional && !isNever(field.shape);
   if (rules.optionalKeys !== "budgeted")
     return (field) => rules.optionalKeys === "nullable" && isOptional(field);
@@ -174,7 +181,7 @@ function nullableFields(root: Shape, rules: Rules): (field: Field) => boolean {
   // A field that is a union already costs nothing more as a nullable one, so the others choose first.
   const isUnion = ({ field }: (typeof fields)[number]): number =>
     Number(field.shape.kind === "union");
-  let left = rules.limits.optionalProperties ?? Infinity;
+  let left = (rules.limits.optionalProperties ?? Infinity) - spent;
   const nullable = new Set<Field>();
   for (const { field, uses } of fields.toSorted((a, b) => isUnion(a) - isUnion(b))) {
     if (uses <= left) left -= uses;

@@ -8,6 +8,9 @@ import { mendCase, mendValue, type Repair } from "./repair.js";
 
 export type Target = "openai" | "anthropic" | "gemini" | "selfhosted" | "plain";
 
+/** What a schema uses of each limit that holds for a whole request. */
+export type Budget = Record<string, [used: number, limit: number]>;
+
 /** One target's way of writing a type as JSON. */
 export interface Form {
   read: Reader;
@@ -20,6 +23,7 @@ export interface Form {
   anyCase?: true;
   /** The value travels as `{ "value": … }`. */
   wrapped?: true;
+  budget?: Budget;
 }
 
 export type Result<T> =

@@ -1,9 +1,19 @@
 import { createContext, invalid, parse } from "./context.js";
 import { encode } from "./encode.js";
 import { StructuredError, type Issue, type Path } from "./error.js";
-import { mendOf, readValue, tableOf, unwrap, type Form, type Result, type Target } from "./form.js";
+import {
+  mendOf,
+  readValue,
+  tableOf,
+  unwrap,
+  type Budget,
+  type Form,
+  type Result,
+  type Target,
+} from "./form.js";
 import { repairsOf } from "./repair.js";
 import { readText } from "./reply.js";
+import { standard, type Standard } from "./standard.js";
 import { createStream, type Stream } from "./stream.js";
 
 export type JsonSchema = Record<string, unknown>;
@@ -26,6 +36,9 @@ export interface OutputType<T, Built extends Target = "plain"> {
   readonly target: Target;
   /** Every form that `for` can give. */
   readonly targets: readonly Target[];
+  /** Its share of the limits that a provider sets on a request as a whole. */
+  readonly budget: Budget | undefined;
+  readonly "~standard": Standard<T>;
   /** The wire schema: what the provider is sent. */
   schema(): JsonSchema;
   /** What the parser accepts: `?` keys are optional and nullable, and every constraint is stated. */
@@ -94,6 +107,8 @@ function create<T, Built extends Target>(
     description,
     target,
     targets,
+    budget: form.budget,
+    "~standard": standard(form, () => forms.plain, safeFromValue),
     schema: () => JSON.parse(form.strict),
     relaxedSchema: () => JSON.parse(form.relaxed),
     fromValue: (v, options) =>

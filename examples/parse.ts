@@ -10,5 +10,5 @@ const reply = `{
   "payment": null
 }`;
 
-const invoice: Invoice = Invoice.fromValue(JSON.parse(reply));
+const invoice: Invoice = Invoice.fromText(reply);
 console.log(invoice);

@@ -1,0 +1,32 @@
+import type { EmittedTool } from "../emit/tools.js";
+import type { Problem } from "../model/problem.js";
+import type { DeclaredTool } from "../model/shape.js";
+import { buildForms, type BuiltForm } from "./forms.js";
+import type { Settings } from "./options.js";
+
+interface BuiltTool extends EmittedTool {
+  parameters: BuiltForm[];
+}
+
+/** Tools are sent together, so they draw in turn on one budget of optional keys. */
+export function buildTools(
+  tools: DeclaredTool[],
+  settings: Settings,
+  problems: Problem[],
+): BuiltTool[] {
+  let optionalsSpent = 0;
+  return tools.map((tool) => {
+    const parameters = buildForms(tool, settings, problems, optionalsSpent);
+    optionalsSpent +=
+      parameters.flatMap((it) => it.usages).find((it) => it.name === "optionalProperties")?.count ??
+      0;
+    const result =
+      tool.result &&
+      buildForms(
+        { name: `${tool.name}()`, shape: tool.result, at: tool.at, targets: ["plain"] },
+        settings,
+        problems,
+      );
+    return { tool, parameters, result };
+  });
+}

@@ -1,0 +1,12 @@
+export * from "../../templates/client/index.js";
+export { parseJsonLenient, StructuredError } from "../../templates/runtime/index.js";
+export type {
+  DeepPartial,
+  Issue,
+  OutputType,
+  Repair,
+  Result,
+  Stream,
+} from "../../templates/runtime/index.js";
+export { dynamicOutput, type DynamicOptions } from "./output.js";
+export { tighten } from "./tighten.js";

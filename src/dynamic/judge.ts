@@ -1,0 +1,73 @@
+// Ajv has the last word on each value, so nothing that the translation lacks can let a wrong one through.
+import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import {
+  fail,
+  leave,
+  type Context,
+  type Fields,
+  type Path,
+  type Reader,
+} from "../../templates/runtime/index.js";
+import { refusal, unescape } from "./parts.js";
+
+const OPTIONS = {
+  strict: false,
+  logger: false,
+  ownProperties: true,
+  multipleOfPrecision: 6,
+} as const;
+
+// An instance keeps all that it compiles, so only the meta-schemas, which are slow to compile, share one.
+const metaCheckers = new Map<unknown, Ajv>();
+
+export function compile({ $schema, $async: _, ...schema }: Fields): ValidateFunction {
+  const isOlder = /draft-0\d/.test(String($schema)) || JSON.stringify(schema).includes('"items":[');
+  const Dialect = isOlder ? Ajv : Ajv2020;
+  if (!metaCheckers.has(Dialect)) metaCheckers.set(Dialect, new Dialect(OPTIONS));
+  const checker = metaCheckers.get(Dialect)!;
+  if (!checker.validateSchema(schema)) {
+    const { instancePath, message } = checker.errors![0]!;
+    throw refusal(`#${instancePath}`, `it is not JSON Schema: ${message}`);
+  }
+  try {
+    const ajv = new Dialect({
+      ...OPTIONS,
+      meta: false,
+      validateSchema: false,
+      code: { optimize: false },
+    });
+    return addFormats.default(ajv, { keywords: false }).compile(schema);
+  } catch (error) {
+    throw refusal("#", (error as Error).message);
+  }
+}
+
+/** `read`, with what it decodes checked against the schema as it was given. */
+export function judged(read: Reader, validate: ValidateFunction, base: Path): Reader {
+  return (v, c, key) => {
+    const { failures } = c;
+    const value = read(v, c, key);
+    if (c.failures === failures && !validate(value))
+      report(validate.errors!.at(-1)!, value, base, c);
+    return value;
+  };
+}
+
+function report(
+  { instancePath, keyword, message }: ErrorObject,
+  root: unknown,
+  base: Path,
+  c: Context,
+): void {
+  const path = [...base];
+  let value = root;
+  for (const step of instancePath.split("/").slice(1).map(unescape)) {
+    path.push(Array.isArray(value) ? Number(step) : step);
+    value = (value as Fields)[step];
+  }
+  const mark = c.notes.length;
+  fail(value, c, undefined, `a value that meets ${keyword} (it ${message})`);
+  for (const key of path.toReversed()) leave(c, mark, key);
+}

@@ -1,0 +1,91 @@
+import type { ValidateFunction } from "ajv";
+import { isObject, outputType, StructuredError } from "../../templates/runtime/index.js";
+import type { Fields, Form, Layouts, OutputType, Target } from "../../templates/runtime/index.js";
+import { buildForms } from "../build/forms.js";
+import { evaluate } from "../emit/evaluate.js";
+import { traitsOf } from "../emit/module.js";
+import type { Problem } from "../model/problem.js";
+import type { Shape } from "../model/shape.js";
+import { TARGET_NAMES } from "../model/targets.js";
+import type { Limits } from "../targets/rules.js";
+import { compile, judged } from "./judge.js";
+import { refusal } from "./parts.js";
+import { copyOf } from "./tighten.js";
+import { sourceAt, translate } from "./translate.js";
+
+export interface DynamicOptions {
+  /** The form that it speaks. Default: `openai`. The others are built when `for` asks for them. */
+  target?: Target;
+  /** Default: the schema's own. */
+  description?: string | undefined;
+  /** Overrides of a provider's limits. */
+  limits?: Partial<Record<Target, Limits>>;
+}
+
+/** An output type for a JSON Schema. `T` is the caller's word for what it describes. */
+export function dynamicOutput<T = unknown>(
+  name: string,
+  schema: object,
+  options: DynamicOptions = {},
+): OutputType<T, Target> {
+  const { target: first = "openai", limits = {} } = options;
+  if (!/^[\w-]{1,64}$/.test(name ?? ""))
+    throw new StructuredError(
+      "config",
+      `A name is 1 to 64 ASCII letters, digits, _ and -, which ${JSON.stringify(name)} is not.`,
+    );
+  if (!TARGET_NAMES.includes(first))
+    throw new StructuredError(
+      "config",
+      `The targets are ${TARGET_NAMES.join(", ")}, not ${first}.`,
+    );
+  if (!isObject(schema)) throw refusal("#", "it is not an object");
+  const own = copyOf(schema, 0) as Fields;
+  const validate = compile(own);
+  const shape = translate(own);
+
+  const forms = {} as Record<Target, Form>;
+  for (const target of new Set([first, ...TARGET_NAMES])) {
+    let form: Form | undefined;
+    Object.defineProperty(forms, target, {
+      enumerable: true,
+      get: () => (form ??= formOf(name, shape, target, limits, validate)),
+    });
+  }
+  const description = options.description ?? (own["description"] as string | undefined);
+  return outputType({ name, forms, ...(description && { description }) });
+}
+
+function formOf(
+  name: string,
+  shape: Shape,
+  target: Target,
+  limits: Required<DynamicOptions>["limits"],
+  validate: ValidateFunction,
+): Form {
+  const problems: Problem[] = [];
+  const forms = buildForms(
+    { name, shape, at: sourceAt("#"), targets: [target] },
+    { targets: [], limits },
+    problems,
+  );
+  if (problems.length) throw refusal(problems[0]!.at!.file, problems[0]!.message);
+  const built = forms[0]!;
+  const { read: unjudged, layouts } = evaluate(built.form, forms.at(-1)!.form);
+  const read = judged(unjudged, validate, built.form.wrapped ? ["value"] : []);
+  return {
+    ...traitsOf(built),
+    read,
+    layouts: () =>
+      layouts().flatMap(([reader, layout]): Layouts =>
+        reader === unjudged
+          ? [
+              [reader, layout],
+              [read, layout],
+            ]
+          : [[reader, layout]],
+      ),
+    strict: JSON.stringify(built.strict),
+    relaxed: JSON.stringify(built.relaxed),
+  };
+}

@@ -1,0 +1,202 @@
+// Reads a function tagged `@tool`.
+import { parseJson } from "../../templates/runtime/json.js";
+import { childPath } from "../model/problem.js";
+import {
+  isNever,
+  joinText,
+  membersOf,
+  type DeclaredTool,
+  type Field,
+  type Ref,
+  type Shape,
+} from "../model/shape.js";
+import { fillContainers } from "./containers.js";
+import type { Doc } from "./docs.js";
+import { exportOf, exportPathOf } from "./exports.js";
+import { awaited, commented } from "./follow.js";
+import { checkNames } from "./names.js";
+import { readField } from "./objects.js";
+import { NO_SCOPE, opaque, type Origin } from "./origin.js";
+import { targetsOf, wireNameOf } from "./outputs.js";
+import type { Loader } from "./program.js";
+import { REACH, type Session } from "./session.js";
+import { readShape } from "./shapes.js";
+import { suspectsInNode } from "./suspects.js";
+import type { Tagged } from "./tagged.js";
+import { sourceOf, ts, type TS } from "./ts.js";
+import { alternativesOf, isUndefined } from "./types.js";
+
+const PARAM_TAG = /^@param +(?:\{[^}]*\} +)?\[?([^\s\]=]+)\S* *(?:- )?(.*)\n?/gm;
+
+export function readTool(
+  session: Session,
+  loader: Loader,
+  { node: statement }: Tagged,
+): DeclaredTool | undefined {
+  const node = ts.isVariableStatement(statement)
+    ? statement.declarationList.declarations[0]!
+    : (statement as TS.FunctionDeclaration);
+  const at = sourceOf(node);
+  const symbol = session.symbolDeclaredBy(node as TS.FunctionDeclaration);
+  const path = exportPathOf(session, node, symbol);
+  const name = (session.path =
+    path && path.at(-1) !== "default" ? path.at(-1)! : (node.name?.getText() ?? "default"));
+  const [doc] = session.docsOf(statement) as [Doc];
+  const refuse = (message: string, fix: string): undefined =>
+    void session.report({ at, message, fix });
+
+  if (
+    ts.isVariableDeclaration(node) &&
+    (node.type || !node.initializer || !ts.isFunctionLike(node.initializer))
+  )
+    session.need(REACH.packages);
+  const [signature, ...overloads] = session.checker.getTypeOfSymbol(symbol).getCallSignatures();
+  if (!path)
+    return refuse(`${name} is not exported, so generated code cannot import it.`, "Export it.");
+  if (!signature?.declaration)
+    return refuse(`${name} is not a function.`, "Put @tool on a function.");
+  if (overloads.length || signature.typeParameters) {
+    return refuse(
+      `${name} is ${overloads.length ? "overloaded" : "generic"}, so it has no single schema.`,
+      "Tag a function that calls it with fixed types.",
+    );
+  }
+
+  const notes = new Map(
+    [...(doc.description ?? "").matchAll(PARAM_TAG)].map((it) => [it[1]!, it[2]!]),
+  );
+  const description = doc.description?.replace(PARAM_TAG, "").trim() || undefined;
+  const fields = signature.parameters.map((it) => readParameter(session, it, name, notes));
+  const result = readResult(session, signature, name);
+  if (!fillContainers(session)) return undefined;
+
+  const [only] = fields;
+  const isWhole =
+    fields.length === 1 &&
+    !only?.default &&
+    only?.shape.kind === "ref" &&
+    only.shape.to.kind === "object" &&
+    !only.shape.to.index;
+  if (!isWhole)
+    for (const it of signature.parameters)
+      checkNamed(session, it.valueDeclaration as TS.ParameterDeclaration, name);
+  const named: Ref = {
+    kind: "ref",
+    to: { kind: "object", fields: fields.filter((it) => it !== undefined), constraints: [], at },
+  };
+  return {
+    name,
+    wireName: wireNameOf(session, doc.tool, name, at, "tool"),
+    description,
+    shape: isWhole ? withNotes(only.shape as Ref, notes) : named,
+    parameters: isWhole ? undefined : fields,
+    result,
+    at,
+    export: exportOf(loader, node, path),
+    targets: targetsOf(session, [doc]),
+  };
+}
+
+/** `@param options.city` describes a field of the one object parameter. */
+function withNotes(ref: Ref, notes: Map<string, string>): Ref {
+  const byKey = new Map(
+    [...notes].map(([path, note]) => [path.slice(path.indexOf(".") + 1), note]),
+  );
+  if (ref.to.kind !== "object" || !ref.to.fields.some((it) => byKey.has(it.key))) return ref;
+  const fields = ref.to.fields.map((it) => ({
+    ...it,
+    shape: described(it.shape, byKey.get(it.key)),
+  }));
+  return { ...ref, to: { ...ref.to, fields } };
+}
+
+function described(shape: Shape, note: string | undefined): Shape {
+  return note ? { ...shape, description: joinText(note, shape.description) } : shape;
+}
+
+function originsOf(
+  session: Session,
+  annotation: TS.TypeNode | undefined,
+  inferredFrom: TS.Node | undefined,
+): Origin[] {
+  if (!annotation) {
+    session.need(REACH.packages);
+    return opaque(inferredFrom ? suspectsInNode(session, inferredFrom) : []).origins();
+  }
+  checkNames(session, annotation);
+  return commented(session, annotation, { ...NO_SCOPE, unbound: opaque([]) }).origins();
+}
+
+/** `undefined` for one that is ignored. */
+function readParameter(
+  session: Session,
+  symbol: TS.Symbol,
+  tool: string,
+  notes: Map<string, string>,
+): Field | undefined {
+  const node = symbol.valueDeclaration as TS.ParameterDeclaration;
+  const key = ts.isIdentifier(node.name) ? node.name.text : "arguments";
+  const path = (session.path = childPath(tool, key));
+  const type = session.checker.getTypeOfSymbol(symbol);
+  if (!node.type && type.flags & ts.TypeFlags.Any)
+    session.report({
+      at: sourceOf(node),
+      message: "This parameter has no type.",
+      fix: "Give it one.",
+    });
+  const written = {
+    origins: originsOf(session, node.type, node.initializer),
+    docs: session.docsOf(node),
+    node,
+  };
+  const isOptional = !!(node.questionToken ?? node.initializer ?? node.dotDotDotToken);
+  const field = readField(session, key, type, isOptional, written, {
+    path,
+    node,
+    parent: undefined,
+  });
+  if (!field) return undefined;
+  // The function applies its own default; this only tells the model what it is.
+  const isLiteral =
+    node.initializer && !field.default && parseJson(node.initializer.getText()) !== undefined;
+  const note = joinText(
+    notes.get(key),
+    isLiteral ? `Default: ${node.initializer.getText()}` : undefined,
+  );
+  return { ...field, shape: described(field.shape, note) };
+}
+
+function checkNamed(session: Session, node: TS.ParameterDeclaration, path: string): void {
+  const fix = "Give the function one object parameter, or plain named ones.";
+  if (node.dotDotDotToken)
+    session.report({
+      at: sourceOf(node),
+      path,
+      message: "A tool cannot have a rest parameter.",
+      fix,
+    });
+  else if (!ts.isIdentifier(node.name))
+    session.report({
+      at: sourceOf(node),
+      path,
+      message: "This parameter has no name to show the model.",
+      fix,
+    });
+}
+
+/** `undefined` for a function that returns nothing. */
+function readResult(session: Session, signature: TS.Signature, tool: string): Shape | undefined {
+  const node = signature.declaration as TS.FunctionDeclaration;
+  const returned = signature.getReturnType();
+  const type = session.checker.getAwaitedType(returned) ?? returned;
+  session.path = `${tool}()`;
+  const origins = awaited(originsOf(session, node.type, node.body));
+  if (alternativesOf(type).every(isUndefined)) return undefined;
+  const { shape } = readShape(session, type, origins, {
+    path: `${tool}()`,
+    node: node.type ?? node,
+    parent: undefined,
+  });
+  const isJson = membersOf(shape).some((it) => it.kind === "any" && it.accepts === "anything");
+  return isNever(shape) || isJson ? undefined : shape;
+}

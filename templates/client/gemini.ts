@@ -1,0 +1,186 @@
+import { parseJson } from "../runtime/index.js";
+import {
+  argumentText,
+  bareSchema,
+  checkOptions,
+  configError,
+  stopOf,
+  usageOf,
+  withoutToolOptions,
+} from "./adapter.js";
+import type { ClientOptions, Params } from "./adapter.js";
+import type { Client, ClientRequest, Message, Reply } from "./client.js";
+
+/** `new GoogleGenAI({})` */
+export interface GeminiSdk {
+  models: {
+    generateContent(parameters: never): unknown;
+    generateContentStream(parameters: never): unknown;
+  };
+}
+
+interface Part {
+  text?: string;
+  thought?: boolean;
+  functionCall?: { id?: string; name?: string; args?: unknown };
+}
+
+interface Response {
+  candidates?: { content?: { parts?: Part[] }; finishReason?: string }[];
+  promptFeedback?: { blockReason?: string };
+  usageMetadata?: {
+    promptTokenCount?: number;
+    candidatesTokenCount?: number;
+    thoughtsTokenCount?: number;
+  };
+}
+
+const API = "gemini";
+const FILTERS = ["SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR"];
+const RESERVED = [
+  "systemInstruction",
+  "responseMimeType",
+  "responseSchema",
+  "responseJsonSchema",
+  "tools",
+  "candidateCount",
+  "abortSignal",
+];
+
+/** Options other than `model` go into the SDK's `config`, and may also be given under that key. */
+export function gemini(sdk: GeminiSdk, options: ClientOptions): Client {
+  const { model: ownModel, config: nested, ...flat } = options;
+  const config: Params = { ...flat, ...(nested as Params) };
+  checkOptions("gemini", { ...config, model: ownModel }, ["contents", ...RESERVED]);
+
+  function parametersOf({
+    messages,
+    system,
+    model,
+    signal,
+    responseFormat,
+    tools,
+  }: ClientRequest): never {
+    const functionDeclarations = tools.map(({ name, description, schema }) => ({
+      name,
+      description,
+      parametersJsonSchema: schema,
+    }));
+    const parameters = {
+      model: model ?? ownModel,
+      contents: toContents(messages),
+      config: {
+        ...(tools.length
+          ? { ...config, tools: [{ functionDeclarations }] }
+          : withoutToolOptions(config, ["toolConfig"])),
+        ...(tools.some((it) => it.strict) && {
+          toolConfig: validating(config["toolConfig"] as Params | undefined),
+        }),
+        ...(responseFormat && {
+          responseMimeType: "application/json",
+          responseJsonSchema: bareSchema("gemini", responseFormat),
+        }),
+        systemInstruction: system,
+        abortSignal: signal,
+      },
+    };
+    return parameters as never;
+  }
+
+  return {
+    target: "gemini",
+    complete: async (request) =>
+      replyOf([(await sdk.models.generateContent(parametersOf(request))) as Response]),
+    async *stream(request) {
+      const chunks: Response[] = [];
+      for await (const chunk of (await sdk.models.generateContentStream(
+        parametersOf(request),
+      )) as AsyncIterable<Response>) {
+        chunks.push(chunk);
+        yield textOf(partsOf(chunk));
+      }
+      yield replyOf(chunks);
+    },
+  };
+}
+
+/** The modes ANY and VALIDATED hold calls to their schemas. */
+function validating(toolConfig: Params | undefined): Params {
+  const calling = { mode: "VALIDATED", ...(toolConfig?.["functionCallingConfig"] as Params) };
+  if (calling.mode === "AUTO")
+    throw configError("Gemini does not enforce strict tools in the calling mode AUTO.");
+  return { ...toolConfig, functionCallingConfig: calling };
+}
+
+function toContents(messages: readonly Message[]): Params[] {
+  const contents: { role: string; parts: unknown[] }[] = [];
+  messages.forEach((message, i) => {
+    // The results of one turn's calls must come in one turn.
+    if (message.role === "tool" && messages[i - 1]?.role === "tool")
+      contents[contents.length - 1]!.parts.push(...toParts(message));
+    else
+      contents.push({
+        role: message.role === "assistant" ? "model" : "user",
+        parts: toParts(message),
+      });
+  });
+  return contents;
+}
+
+function toParts(message: Message): unknown[] {
+  if (message.role === "tool") {
+    const { call, error, content, value = content } = message;
+    return [
+      {
+        functionResponse: {
+          id: call.id || undefined,
+          name: call.name,
+          response: error ? { error: content } : { output: value },
+        },
+      },
+    ];
+  }
+  if (message.role === "user")
+    return typeof message.content === "string" ? [{ text: message.content }] : [...message.content];
+  if (message.native?.api === API) return message.native.turn as unknown[];
+  const calls = (message.toolCalls ?? []).map((call) => ({
+    functionCall: {
+      id: call.id || undefined,
+      name: call.name,
+      args: parseJson(argumentText(call)),
+    },
+  }));
+  return [...(message.content ? [{ text: message.content }] : []), ...calls];
+}
+
+const partsOf = (response: Response): Part[] => response.candidates?.[0]?.content?.parts ?? [];
+
+const textOf = (parts: Part[]): string =>
+  parts.map((it) => (it.thought ? "" : (it.text ?? ""))).join("");
+
+function replyOf(chunks: Response[]): Reply {
+  const latest = <T>(pick: (chunk: Response) => T | undefined): T | undefined =>
+    chunks.reduce((found: T | undefined, it) => pick(it) ?? found, undefined);
+  const parts = chunks.flatMap(partsOf);
+  const blocked = latest((it) => it.promptFeedback?.blockReason);
+  const reason = latest((it) => it.candidates?.[0]?.finishReason);
+  const usage = latest((it) => it.usageMetadata);
+  const toolCalls = parts.flatMap(({ functionCall: call }) =>
+    call ? { id: call.id ?? "", name: call.name ?? "", arguments: call.args } : [],
+  );
+  return {
+    message: {
+      role: "assistant",
+      content: textOf(parts),
+      toolCalls,
+      native: { api: API, turn: parts },
+    },
+    stop: blocked ? "refusal" : stopOf(reason, ["STOP"], ["MAX_TOKENS"], FILTERS),
+    reason: blocked ?? reason,
+    usage: usageOf(
+      [usage?.promptTokenCount],
+      [usage?.candidatesTokenCount, usage?.thoughtsTokenCount],
+    ),
+    raw: chunks[chunks.length - 1],
+  };
+}

@@ -1,0 +1,54 @@
+// The `grammar` constraint: the whole reply is one call, `{ "name", "arguments" }`.
+import { anyJson, isObject, readText, StructuredError, unwrap } from "../runtime/index.js";
+import type { Form, JsonSchema, ToolCall, ToolDefinition } from "../runtime/index.js";
+import type { Message, ResponseFormat } from "./client.js";
+
+export function grammarOver(tools: ToolDefinition[]): ResponseFormat {
+  const $defs: JsonSchema = {};
+  const anyOf = tools.map(({ name, description, schema }) => {
+    // Each tool's definitions move to the root, under names of their own.
+    let isRecursive = false;
+    const { $defs: own = {}, ...parameters } = JSON.parse(JSON.stringify(schema), (key, part) => {
+      if (key !== "$ref" || typeof part !== "string") return part;
+      isRecursive ||= part === "#";
+      return part === "#" ? `#/$defs/${name}-` : part.replace("#/$defs/", `#/$defs/${name}-`);
+    });
+    for (const key of Object.keys(own)) $defs[`${name}-${key}`] = own[key];
+    if (isRecursive) $defs[`${name}-`] = parameters;
+    const properties = { name: { type: "string", enum: [name] }, arguments: parameters };
+    return {
+      ...(description && { description }),
+      type: "object",
+      properties,
+      required: ["name", "arguments"],
+      additionalProperties: false,
+    };
+  });
+  const description = "Call exactly one of these tools.";
+  return {
+    name: "tool_call",
+    description,
+    strict: true,
+    schema: { anyOf, ...(Object.keys($defs).length > 0 && { $defs }) },
+  };
+}
+
+const ANY_JSON: Form = { read: anyJson, layouts: () => [], strict: "{}", relaxed: "{}" };
+
+export function callIn(text: string, turn: number): ToolCall {
+  const json = unwrap(readText(ANY_JSON, text, true));
+  const { name, arguments: args, ...others } = isObject(json) ? json : ({} as JsonSchema);
+  if (typeof name === "string" && !Object.keys(others).length)
+    return { id: `call_${turn}`, name, arguments: args };
+  throw new StructuredError(
+    "invalid",
+    'The reply is not a call of the form {"name", "arguments"}.',
+  );
+}
+
+/** The server never saw these calls as tool calls, so their results go back as the user's words. */
+export function inWords(message: Message): Message {
+  return message.role === "tool"
+    ? { role: "user", content: `Result of ${message.call.name}:\n${message.content}` }
+    : message;
+}

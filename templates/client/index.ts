@@ -1,0 +1,20 @@
+export type { ClientOptions } from "./adapter.js";
+export { anthropic, type AnthropicOptions } from "./anthropic.js";
+export type * from "./client.js";
+export { gemini } from "./gemini.js";
+export { grammarOver } from "./grammar.js";
+export { openaiChat } from "./openai-chat.js";
+export { openaiResponses } from "./openai-responses.js";
+export { requestReply, responseFormat, type CheckedReply, type RequestOptions } from "./request.js";
+export { selfhosted, type Dialect, type SelfhostedOptions } from "./selfhosted.js";
+export { requestAnswer, requestStructured, streamStructured } from "./structured.js";
+export type { Answer, StructuredOptions, StructuredStream } from "./structured.js";
+export { tool, toolbox } from "../runtime/index.js";
+export type {
+  Tool,
+  Toolbox,
+  ToolCall,
+  ToolConstraint,
+  ToolDefinition,
+  ToolResult,
+} from "../runtime/index.js";

@@ -1,0 +1,167 @@
+import { parse } from "./context.js";
+import { show, StructuredError } from "./error.js";
+import type { Budget, Target } from "./form.js";
+import { anyJson } from "./json.js";
+import type { Json, JsonSchema, OutputType } from "./output.js";
+import { listed } from "./unions.js";
+
+/** An output type, whichever forms it was built in. */
+export type AnyOutputType<T> = OutputType<T, never>;
+
+export interface Tool<Args = never> {
+  readonly name: string;
+  readonly description: string | undefined;
+  readonly parameters: AnyOutputType<any>;
+  /** Runs the function, and encodes its result in the plain form. */
+  run(args: Args): Promise<Json>;
+}
+
+export interface ToolParts<Args, Returned> {
+  /** Gives the tool its name and description too. */
+  parameters: AnyOutputType<Args>;
+  /** Without it the result must be JSON, or nothing. */
+  result?: AnyOutputType<Returned>;
+  run: (args: Args) => Returned | PromiseLike<Returned>;
+}
+
+/**
+ * `none`: the plain schemas, not enforced. `strict`: the provider's strict form and flag.
+ * `grammar`: one schema over all tools, for a sampler that follows a grammar.
+ */
+export type ToolConstraint = "none" | "strict" | "grammar";
+
+export interface ToolDefinition {
+  name: string;
+  description: string | undefined;
+  schema: JsonSchema;
+  strict: boolean;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON, or JSON text. */
+  arguments: unknown;
+  /** The form that the tool was offered in. Default: plain. */
+  form?: Target;
+}
+
+export interface ToolResult {
+  role: "tool";
+  call: ToolCall;
+  /** For the model: the result as JSON text, or feedback on the call. */
+  content: string;
+  /** The result in the plain form, if the function ran. */
+  value?: Json;
+  /** Why the function did not run. */
+  error?: StructuredError;
+}
+
+export interface Toolbox {
+  readonly tools: readonly Tool[];
+  definitions(client?: { target: Target }, constraint?: ToolConstraint): ToolDefinition[];
+  /** What the function throws is thrown here too, and not shown to the model. */
+  dispatch(call: ToolCall): Promise<ToolResult>;
+}
+
+export function inForm<T>(type: AnyOutputType<T>, target: Target): AnyOutputType<T> {
+  return type.target === target ? type : type.for(target as never);
+}
+
+export function tool<Args, Returned>({
+  parameters,
+  result,
+  run,
+}: ToolParts<Args, Returned>): Tool<Args> {
+  return {
+    name: parameters.name,
+    description: parameters.description,
+    parameters,
+    async run(args) {
+      const returned = await run(args);
+      if (result) return inForm(result, "plain").toValue(returned);
+      return parse(anyJson, returned ?? null) as Json;
+    },
+  };
+}
+
+export function toolbox(tools: readonly Tool[]): Toolbox {
+  const byName = new Map(tools.map((it) => [it.name, it]));
+  const repeated = tools.find((it) => byName.get(it.name) !== it);
+  if (repeated) throw new StructuredError("config", `Two tools are named ${repeated.name}.`);
+
+  return {
+    tools,
+    definitions(client, constraint = "none") {
+      const target = formFor(client, constraint);
+      const forms = tools.map((it) => inForm(it.parameters, target));
+      checkBudgets(
+        forms.flatMap((it) => (it.budget ? [it.budget] : [])),
+        target,
+      );
+      return tools.map(({ name, description }, i) => {
+        const { description: own, ...schema } = forms[i]!.schema();
+        // The tool's description need not be sent twice.
+        return {
+          name,
+          description,
+          schema: own === description ? schema : { description: own, ...schema },
+          strict: constraint !== "none",
+        };
+      });
+    },
+    async dispatch(call) {
+      const refuse = (error: StructuredError): ToolResult => ({
+        role: "tool",
+        call,
+        content: error.feedback(),
+        error,
+      });
+      const found = byName.get(call.name);
+      if (!found) {
+        const choices = listed(tools.map((it) => it.name));
+        return refuse(
+          new StructuredError(
+            "invalid",
+            `There is no tool named ${show(call.name)}; use ${choices}.`,
+          ),
+        );
+      }
+      const type = inForm(found.parameters, call.form ?? "plain");
+      const given = call.arguments ?? {};
+      const args =
+        typeof given === "string"
+          ? type.safeFromText(given.trim() || "{}")
+          : type.safeFromValue(given, { repair: true });
+      if (!args.ok) return refuse(args.error);
+      const value = await found.run(args.value as never);
+      return { role: "tool", call, content: JSON.stringify(value), value };
+    },
+  };
+}
+
+export function formFor(
+  client: { target: Target } | undefined,
+  constraint: ToolConstraint,
+): Target {
+  if (constraint === "none") return "plain";
+  if (client && (constraint === "strict" || constraint === "grammar")) return client.target;
+  throw new StructuredError(
+    "config",
+    `The tool constraint must be "none" or, with a client, "strict" or "grammar".`,
+  );
+}
+
+/** Anthropic's budgets hold for a request as a whole. */
+function checkBudgets(budgets: Budget[], target: Target): void {
+  for (const name of Object.keys(budgets[0] ?? {})) {
+    const used = budgets.reduce((sum, it) => sum + it[name]![0], 0);
+    const limit = Math.max(...budgets.map((it) => it[name]![1]));
+    if (used <= limit) continue;
+    const fix = `Offer fewer tools, use the constraint "none", or raise limits.${target}.${name} in the config.`;
+    throw new StructuredError(
+      "config",
+      `Together these tools use ${used} of ${target}'s ${limit} ${name}. ${fix}`,
+    );
+  }
+}
