@@ -2,8 +2,9 @@
 // mode know exactly what a build depended on.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from "node:fs";
+import { basename, dirname } from "node:path";
 
-export type Question = "bytes" | "kind" | "realpath" | "entries";
+export type Question = "bytes" | "kind" | "realpath" | "entries" | "formatting";
 
 export type Fact = [question: Question, path: string, answer: string];
 
@@ -23,8 +24,29 @@ export function ifPresent<T>(read: () => T): T | undefined {
   }
 }
 
+/** Folders above the project may be closed to us. */
+function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export const FORMATTING_FILE =
+  /^(?:\.prettierrc|prettier\.config\.|\.editorconfig$|package\.(?:json|yaml)$)/;
+
+/** As a config, not as a dependency with a version. */
+const PRETTIER_KEY = /"prettier"\s*:\s*(?:\{|"[@.a-z][^:"]*")|^prettier:/m;
+
 export function slashed(path: string): string {
   return process.platform === "win32" ? path.replaceAll("\\", "/") : path;
+}
+
+/** The folder itself, and each one above it. */
+export function ancestorsOf(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestorsOf(parent)];
 }
 
 export class Disk {
@@ -33,6 +55,7 @@ export class Disk {
     kind: new Map(),
     realpath: new Map(),
     entries: new Map(),
+    formatting: new Map(),
   };
 
   bytes(path: string): Buffer | undefined {
@@ -57,7 +80,10 @@ export class Disk {
 
   entries(folder: string): Dirent[] {
     const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-    const relevant = entries.filter((it) => !it.isFile() || /\.[cm]?tsx?$/.test(it.name));
+    // No wildcard matches the first two kinds.
+    const relevant = entries
+      .filter(({ name }) => name !== "node_modules" && name[0] !== ".")
+      .filter((it) => !it.isFile() || /\.[cm]?tsx?$/.test(it.name));
     this.#record(
       "entries",
       folder.replace(/(?<=.)\/$/, ""),
@@ -69,9 +95,29 @@ export class Disk {
     return entries;
   }
 
-  answer(question: Question, path: string): string | undefined {
+  /** The files in a folder that Prettier takes options from, each with a digest. */
+  formatting(folder: string): void {
+    const names = ifReadable(() => readdirSync(folder)) ?? [];
+    const digests = names
+      .filter((it) => FORMATTING_FILE.test(it))
+      .flatMap((name) => {
+        const text = ifReadable(() => readFileSync(`${folder}/${name}`, "utf8")) ?? "";
+        return name.startsWith("package.") && !PRETTIER_KEY.test(text)
+          ? []
+          : `${name}:${digest(text)}`;
+      });
+    this.#record("formatting", folder, digests.toSorted().join());
+  }
+
+  /** Whether the folder above was listed, and this was not in it. */
+  lacked(path: string): boolean {
+    const listing = this.#answers.entries.get(dirname(path));
+    return listing !== undefined && !listing.split("/").includes(basename(path));
+  }
+
+  answer(question: Question, path: string): string {
     if (!this.#answers[question].has(path)) this[question](path);
-    return this.#answers[question].get(path);
+    return this.#answers[question].get(path)!;
   }
 
   facts(): Fact[] {

@@ -43,12 +43,9 @@ describe("tighten", () => {
       $defs: { a: it },
       definitions: { a: it },
     });
-    // oxlint-disable-next-line unicorn/no-thenable -- a JSON Schema keyword
     const others = {
       $ref: "#/x",
-      if: open,
-      then: open,
-      else: open,
+      ...Object.fromEntries(["if", "then", "else"].map((it) => [it, open])),
       not: open,
       default: open,
       additionalProperties: open,

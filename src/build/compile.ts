@@ -1,6 +1,6 @@
-// From settings to the text of every output file. Nothing is written here.
+// From the model to the text of every output file. Nothing is written here.
 import { resolve } from "node:path";
-import { slashed, type Disk } from "../disk.js";
+import { slashed } from "../disk.js";
 import {
   emitIndex,
   emitJson,
@@ -12,15 +12,13 @@ import {
 import { emitTools, TOOLS_FILE } from "../emit/tools.js";
 import { Stop } from "../errors.js";
 import type { Problem } from "../model/problem.js";
-import { readModel, type Model, type ParseCache } from "../read/index.js";
+import type { Model } from "../read/index.js";
 import { compareText } from "../text.js";
 import { buildForms } from "./forms.js";
 import { checkNames, checkToolNames } from "./names.js";
-import type { Settings } from "./options.js";
+import type { Settings } from "../config/load.js";
 import { copyTemplates } from "./templates.js";
 import { buildTools } from "./tools.js";
-
-export { ParseCache } from "../read/index.js";
 
 export interface Output {
   folder: string;
@@ -35,15 +33,14 @@ export const NO_TYPES: Problem = {
   fix: "Tag an exported type, or name one with --type:\n\n/** @structured */\nexport interface Person {\n  name: string;\n}",
 };
 
-export function compile(settings: Settings, disk: Disk, parsed: ParseCache): Output {
-  return emitAll(readModel(settings, disk, parsed), settings);
-}
-
 export function emitAll(model: Model, settings: Settings): Output {
   const folder = slashed(
-    resolve(settings.cwd, settings.out ?? resolve(model.rootDir ?? settings.cwd, "generated")),
+    resolve(settings.root, settings.out ?? resolve(model.rootDir ?? settings.root, "generated")),
   );
-  const destination: Destination = { folder, importExtension: model.importExtension };
+  const destination: Destination = {
+    folder,
+    importExtension: settings.importExtension ?? model.importExtension,
+  };
   const problems = [
     ...model.problems,
     ...checkNames(model.outputs),

@@ -7,14 +7,16 @@ import { LIMIT_NOUNS } from "../targets/limits.js";
 import { plural } from "../text.js";
 import { NO_TYPES } from "./compile.js";
 import { buildForms, type BuiltForm } from "./forms.js";
-import type { Settings } from "./options.js";
+import type { Invocation } from "../config/invocation.js";
+import { loadSettings } from "../config/load.js";
 import { buildTools } from "./tools.js";
 
 /** A type past a limit is explained too, since that is when it helps most. */
 export function explain(
   name: string | undefined,
-  settings: Settings,
+  invocation: Invocation,
 ): { text: string; problems: Problem[] } {
+  const settings = loadSettings(invocation, new Disk());
   const read = (types: string[]): ReturnType<typeof readModel> =>
     readModel({ ...settings, types }, new Disk(), new ParseCache());
   const isWanted = (it: { name: string; wireName: string }): boolean =>

@@ -12,7 +12,7 @@ import {
 import { dirname, join, relative } from "node:path";
 import { isGenerated } from "../banner.js";
 import { ifPresent } from "../disk.js";
-import { Stop } from "../errors.js";
+import type { Problem } from "../model/problem.js";
 import { TARGET_NAMES } from "../model/targets.js";
 
 export interface Change {
@@ -25,16 +25,21 @@ export interface Change {
 
 export const SUBFOLDERS = ["runtime", "client", ...TARGET_NAMES.map((it) => `schemas/${it}`)];
 
-const TEMPORARY = /\.gen-schemas-(\d+)\.tmp$/;
-const NAMED_SCHEMA = /(?<=^ *\/\/ |^\t*\/\/ )schemas\/\w+\/.+\.json$/gm;
+const TEMPORARY = /\.gen-schemas-\d+\.tmp$/;
+const NAMED_SCHEMA = /\/\/ (schemas\/\w+\/[^/\s]+\.json)\r?\n\s*"?(?:strict|relaxed)"?:/g;
 
-function listFolder(folder: string): string[] {
-  return ["", ...SUBFOLDERS].flatMap((sub) => {
-    const entries = ifPresent(() => readdirSync(join(folder, sub), { withFileTypes: true })) ?? [];
-    return entries
-      .filter((it) => !it.isDirectory())
-      .map((it) => (sub ? `${sub}/${it.name}` : it.name));
-  });
+/** Every file that could be ours, with its text. */
+export function readFolder(folder: string): Map<string, string> {
+  const present = new Map<string, string>();
+  for (const sub of ["", ...SUBFOLDERS.map((it) => `${it}/`)]) {
+    for (const name of ifPresent(() => readdirSync(`${folder}/${sub}`)) ?? []) {
+      const text = /\.(?:ts|json)$|\.gen-schemas-/.test(name)
+        ? ifPresent(() => readFileSync(`${folder}/${sub}${name}`, "utf8"))
+        : undefined;
+      if (text !== undefined) present.set(sub + name, text);
+    }
+  }
+  return present;
 }
 
 /** A checkout may have changed the line endings, or an editor added a byte order mark. */
@@ -42,32 +47,28 @@ export function normalized(text: string): string {
   return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 }
 
-export function planChanges(folder: string, files: Map<string, string>, cwd: string): Change[] {
-  const present = new Map<string, string>();
-  for (const path of listFolder(folder).filter((it) => /\.(?:ts|json)$/.test(it))) {
-    const text = ifPresent(() => readFileSync(join(folder, path), "utf8"));
-    if (text !== undefined) present.set(path, normalized(text));
-  }
-  const ours = ownedPaths(present);
+export function planChanges(
+  folder: string,
+  present: Map<string, string>,
+  ours: Set<string>,
+  files: Map<string, string>,
+  cwd: string,
+): { changes: Change[]; blocked: Problem[] } {
   const removals = [...ours].filter((path) => present.has(path) && !files.has(path));
-  const writes = [...files].filter(([path, text]) => present.get(path) !== normalized(text));
+  const writes = [...files].filter(([path, text]) => present.get(path) !== text);
 
   // On a file system that ignores case, a user's `person.ts` is in the way of `Person.ts`.
+  const isForeign = ([path, text]: [string, string]): boolean =>
+    !!text && !ours.has(path) && normalized(text) !== normalized(files.get(path) ?? "");
   const foreign = new Map(
-    [...present]
-      .filter(([path, text]) => text && !ours.has(path))
-      .map(([path]) => [path.toLowerCase(), path]),
+    [...present].filter(isForeign).map(([path]) => [path.toLowerCase(), path]),
   );
-  const blocked = writes.flatMap(([path]) => foreign.get(path.toLowerCase()) ?? []);
-  if (blocked.length) {
-    const fix = "Move or delete it, or choose another folder with --out.";
-    throw new Stop(
-      ...blocked.map((path) => ({
-        message: `${relative(cwd, join(folder, path))} was not written by gen-schemas, so it is not overwritten.`,
-        fix,
-      })),
-    );
-  }
+  const blocked = writes
+    .flatMap(([path]) => foreign.get(path.toLowerCase()) ?? [])
+    .map((path) => ({
+      message: `${relative(cwd, join(folder, path))} was not written by gen-schemas, so it is not overwritten.`,
+      fix: "Move or delete it, or choose another folder with --out.",
+    }));
 
   // Whenever a run is killed, each schema file on disk must still be named by a module.
   const isModule = ({ path }: Change): number => Number(path.endsWith(".ts"));
@@ -76,59 +77,65 @@ export function planChanges(folder: string, files: Map<string, string>, cwd: str
     before: present.get(path),
     after: files.get(path),
   });
-  return [
+  const changes = [
     ...removals.map(change).toSorted((a, b) => isModule(a) - isModule(b)),
     ...writes.map(([path]) => change(path)).toSorted((a, b) => isModule(b) - isModule(a)),
   ];
+  return { changes, blocked };
 }
 
-function ownedPaths(present: Map<string, string>): Set<string> {
+export function ownedPaths(present: Map<string, string>): Set<string> {
   const ours = new Set<string>();
+  const namers = new Set<string>();
   for (const [path, text] of present) {
     if (!isGenerated(text, path)) continue;
     ours.add(path);
-    for (const [schema] of text.matchAll(NAMED_SCHEMA)) ours.add(schema);
+    for (const [, schema] of text.matchAll(NAMED_SCHEMA)) {
+      ours.add(schema!);
+      namers.add(path);
+    }
   }
   // The index still knows a type whose module was deleted or cut short.
   const index = ours.has("index.ts") ? present.get("index.ts")! : "";
   const names = new Set([...index.matchAll(/^export \{ ?([^\s,]+) ?\} from/gm)].map((it) => it[1]));
   for (const path of present.keys()) {
-    if (names.has(/^schemas\/\w+\/(.+)\.(?:strict|relaxed)\.json$/.exec(path)?.[1] ?? ""))
-      ours.add(path);
+    const name = /^schemas\/\w+\/(.+)\.(?:strict|relaxed)\.json$/.exec(path)?.[1];
+    if (names.has(name) && !namers.has(`${name}.ts`)) ours.add(path);
   }
   return ours;
 }
 
-export function applyChanges(folder: string, changes: Change[]): void {
-  for (const path of listFolder(folder)) {
-    const pid = TEMPORARY.exec(path)?.[1];
-    if (pid && !isRunning(Number(pid))) rmSync(join(folder, path), { force: true });
-  }
-  const made = new Set<string>();
-  for (const { path, after } of changes) {
-    const file = join(folder, path);
-    if (after === undefined) {
-      rmSync(file, { force: true });
-      continue;
-    }
-    if (!made.has(dirname(file))) mkdirSync(dirname(file), { recursive: true });
-    made.add(dirname(file));
-    const temporary = `${file}.gen-schemas-${process.pid}.tmp`;
-    writeFileSync(temporary, after);
-    renameSync(temporary, file);
-  }
-  if (changes.some((it) => it.after === undefined))
+/** Keeps `present` in step with the folder. */
+export function applyChanges(
+  folder: string,
+  present: Map<string, string>,
+  changes: Change[],
+): void {
+  const remove = (path: string): void => {
+    rmSync(join(folder, path), { force: true });
+    present.delete(path);
+  };
+  // Left by a run that was killed.
+  for (const path of present.keys()) if (TEMPORARY.test(path)) remove(path);
+  for (const { path, after } of changes) if (after === undefined) remove(path);
+  if (changes.some((it) => it.after === undefined)) {
     for (const sub of [...SUBFOLDERS, "schemas"]) removeIfEmpty(join(folder, sub));
+  }
+  const writes = changes.filter((it) => it.after !== undefined);
+  for (const parent of new Set(writes.map((it) => dirname(it.path))))
+    mkdirSync(join(folder, parent), { recursive: true });
+  for (const { path, after } of writes) {
+    writeAtomically(`${folder}/${path}`, after!);
+    present.set(path, after!);
+  }
+}
+
+export function writeAtomically(file: string, text: string): void {
+  const temporary = `${file}.gen-schemas-${process.pid}.tmp`;
+  writeFileSync(temporary, text);
+  renameSync(temporary, file);
 }
 
 function removeIfEmpty(folder: string): void {
   if (ifPresent(() => readdirSync(folder))?.length === 0) ifPresent(() => rmdirSync(folder));
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
 }

@@ -10,7 +10,7 @@ import { checkForm } from "../targets/check.js";
 import { rulesFor } from "../targets/index.js";
 import { checkLimits, measure } from "../targets/limits.js";
 import { lower } from "../targets/lower.js";
-import type { Settings } from "./options.js";
+import type { Settings } from "../config/load.js";
 
 export interface BuiltForm extends EmittedForm {
   parserOnly: string[];

@@ -1,14 +1,15 @@
-import { join, relative } from "node:path";
+// The light half of a build: if the cache still tells the truth, the compiler is never loaded.
+import { invocationOf, type Invocation, type Options } from "../config/invocation.js";
 import { Disk } from "../disk.js";
 import { Stop } from "../errors.js";
-import { applyChanges, planChanges } from "./folder.js";
-import { settingsOf, type Options } from "./options.js";
+import { readCache, type Cached } from "./cache.js";
+import { changesSince } from "./record.js";
 import { GenerateError } from "./report.js";
 
 export interface GenerateResult {
   /** The output folder. */
   out: string;
-  /** The names of the output types. */
+  /** The names of the output types and of the tools. */
   types: string[];
   tools: string[];
   /** Paths within the output folder. */
@@ -16,25 +17,34 @@ export interface GenerateResult {
   removed: string[];
 }
 
-/** Does what the command does. Rejects with a `GenerateError` where the command exits with 1. */
+/** Does what the command does. Rejects with a `GenerateError` where that exits with 1, and a `UsageError` for 2. */
 export async function generate(options: Options = {}): Promise<GenerateResult> {
-  const settings = settingsOf(options);
-  try {
-    const { compile, ParseCache } = await import("./compile.js");
-    const { folder, files, types, tools } = compile(settings, new Disk(), new ParseCache());
-    const changes = planChanges(folder, files, settings.cwd);
-    if (options.check && changes.length) {
-      const paths = changes.map((it) => `\n  ${relative(settings.cwd, join(folder, it.path))}`);
-      throw new Stop({
-        message: `The output is stale:${paths.join("")}`,
-        fix: "Run gen-schemas without --check.",
-      });
-    }
-    if (!options.check) applyChanges(folder, changes);
-    const pathsOf = (isRemoval: boolean): string[] =>
-      changes.filter((it) => (it.after === undefined) === isRemoval).map((it) => it.path);
-    return { out: folder, types, tools, written: pathsOf(false), removed: pathsOf(true) };
-  } catch (error) {
-    throw error instanceof Stop ? new GenerateError(error.problems, settings.cwd) : error;
+  return run(invocationOf(options));
+}
+
+export async function run(invocation: Invocation): Promise<GenerateResult> {
+  const cached = readCache(invocation);
+  if (cached && (await isCurrent(cached, invocation))) {
+    return {
+      out: cached.record.output!.folder,
+      types: cached.types,
+      tools: cached.tools,
+      written: [],
+      removed: [],
+    };
   }
+  const { Builder } = await import("./builder.js");
+  return new Builder(invocation, cached).build().catch((error) => {
+    throw error instanceof Stop ? new GenerateError(error.problems, invocation.cwd) : error;
+  });
+}
+
+async function isCurrent({ record, formatted }: Cached, { root }: Invocation): Promise<boolean> {
+  if (!changesSince(record).next().done) return false;
+  if (!formatted?.computed) return true;
+  const { computedOptions } = await import("./format.js");
+  return (
+    formatted.computed ===
+    (await computedOptions(root, record.output!.folder, new Disk()).catch(() => undefined))
+  );
 }

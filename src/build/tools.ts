@@ -2,7 +2,7 @@ import type { EmittedTool } from "../emit/tools.js";
 import type { Problem } from "../model/problem.js";
 import type { DeclaredTool } from "../model/shape.js";
 import { buildForms, type BuiltForm } from "./forms.js";
-import type { Settings } from "./options.js";
+import type { Settings } from "../config/load.js";
 
 interface BuiltTool extends EmittedTool {
   parameters: BuiltForm[];

@@ -1,29 +1,37 @@
 #!/usr/bin/env node
-import { relative } from "node:path";
-import { Command, CommanderError } from "commander";
-import { generate } from "../build/generate.js";
-import { settingsOf, type Options } from "../build/options.js";
-import { GenerateError } from "../build/report.js";
-import { Stop, UsageError } from "../errors.js";
+import { Command, CommanderError, Option } from "commander";
+import { run } from "../build/generate.js";
+import { invocationOf, type Invocation, type Options } from "../config/invocation.js";
+import { Stop } from "../errors.js";
 import { version } from "../package.js";
-import { plural } from "../text.js";
+import { printError, printRebuild, summary } from "./print.js";
 
 interface Flags extends Options {
   type?: string[];
   target?: string;
+  watch?: boolean;
 }
 
-function optionsOf(files: string[], { type, target, ...flags }: Flags): Options {
-  const targets = target?.split(",").map((it) => it.trim()) as Options["targets"];
-  return {
+function invocation(files: string[]): Invocation {
+  const { type, target, watch: _watch, format, cache, ...flags } = program.opts<Flags>();
+  const options = {
     ...flags,
     ...(files.length && { files }),
     ...(type && { types: type }),
-    ...(targets && { targets }),
+    ...(target !== undefined && { targets: target.split(",").map((it) => it.trim()) }),
+    // Commander sets these to true when their `--no-` flag is absent, which would override the config.
+    ...(!format && { format }),
+    ...(!cache && { cache }),
   };
+  const words = process.argv.slice(2).filter((it) => it !== "--check");
+  const command = [
+    "npx gen-schemas",
+    ...words.map((it) => (/^[\w./,=@-]+$/.test(it) ? it : JSON.stringify(it))),
+  ].join(" ");
+  return { ...invocationOf(options as Options), command };
 }
 
-const program = new Command("gen-schemas")
+const program: Command = new Command("gen-schemas")
   .description(
     "Generates strict schemas, relaxed schemas and typed parsers from types tagged /** @structured */.",
   )
@@ -48,18 +56,17 @@ const program = new Command("gen-schemas")
   )
   .option("--client", "also emit client/")
   .option("--line-comments", "use // comments as descriptions too")
+  .addOption(new Option("--watch", "rebuild whenever a source changes").conflicts("check"))
   .option("--check", "write nothing; fail if the output is stale")
+  .option("--no-format", "do not run the project's Prettier on the output")
+  .option("--no-cache", "build even if nothing has changed")
   .configureHelp({ showGlobalOptions: true })
   .exitOverride()
   .action(async (files: string[], flags: Flags) => {
-    const { out, types, tools, written, removed } = await generate(optionsOf(files, flags));
-    const changes =
-      written.length + removed.length
-        ? `${written.length} written, ${removed.length} removed`
-        : "up to date";
-    console.log(
-      `${plural(types.length, "type")}${tools.length ? ` and ${plural(tools.length, "tool")}` : ""} in ${relative(".", out) || "."}: ${changes}`,
-    );
+    if (!flags.watch) return console.log(summary(await run(invocation(files))));
+    const { watch } = await import("../build/watch.js");
+    const watcher = watch(invocation(files), printRebuild, printError);
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void watcher.close());
   });
 
 program
@@ -67,21 +74,19 @@ program
   .description("show each target's size, budgets, encodings and parser-only constraints")
   .action(async (type: string | undefined) => {
     const { explain } = await import("../build/explain.js");
-    const { text, problems } = explain(type, settingsOf(optionsOf([], program.opts())));
+    const { text, problems } = explain(type, invocation([]));
     console.log(text);
     if (problems.length) throw new Stop(...problems);
   });
 
-try {
-  await program.parseAsync();
-} catch (thrown) {
-  const error =
-    thrown instanceof Stop
-      ? new GenerateError(thrown.problems, process.cwd())
-      : (thrown as NodeJS.ErrnoException);
-  if (error instanceof CommanderError) process.exitCode = error.exitCode && 2;
-  else if (error instanceof GenerateError || error instanceof UsageError || error.syscall) {
-    console.error(error instanceof GenerateError ? error.message : `error: ${error.message}`);
-    process.exitCode = error instanceof UsageError ? 2 : 1;
-  } else throw error;
-}
+program
+  .command("init")
+  .description("add the config file and the package scripts")
+  .action(async () => {
+    const { init } = await import("./init.js");
+    console.log(init(invocation([])).join("\n"));
+  });
+
+program.parseAsync().catch((error: unknown) => {
+  process.exitCode = error instanceof CommanderError ? error.exitCode && 2 : printError(error);
+});

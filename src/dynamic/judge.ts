@@ -22,7 +22,8 @@ const OPTIONS = {
 // An instance keeps all that it compiles, so only the meta-schemas, which are slow to compile, share one.
 const metaCheckers = new Map<unknown, Ajv>();
 
-export function compile({ $schema, $async: _, ...schema }: Fields): ValidateFunction {
+export function compile({ $schema, ...rest }: Fields): ValidateFunction {
+  const schema = { ...rest, $async: false as const };
   const isOlder = /draft-0\d/.test(String($schema)) || JSON.stringify(schema).includes('"items":[');
   const Dialect = isOlder ? Ajv : Ajv2020;
   if (!metaCheckers.has(Dialect)) metaCheckers.set(Dialect, new Dialect(OPTIONS));

@@ -164,7 +164,7 @@ export function emitIndex(names: string[], destination: Destination): string {
 const SCALAR_LIST = /\[\n((?: +(?:"(?:[^"\\\n]|\\.)*"|[-+.\w]+),?\n){1,20}) *\]/g;
 
 /** Indented JSON in which short lists of scalars stay on one line. */
-export function emitJson(schema: Schema): string {
+export function emitJson(schema: object): string {
   const text = JSON.stringify(schema, undefined, 2).replace(SCALAR_LIST, (whole, items: string) => {
     const line = `[${items.trim().replace(/\n +/g, " ")}]`;
     return line.length <= 80 ? line : whole;

@@ -13,9 +13,9 @@ import type { TS } from "./ts.js";
 export { ParseCache };
 
 export interface ReadOptions {
-  cwd: string;
+  root: string;
   files: string[];
-  project: string | undefined;
+  project?: string;
   types: string[];
   lineComments: boolean;
   /** Skips the lighter loads. The result is the same; tests compare the two. */
@@ -40,7 +40,7 @@ interface Reading {
 
 export function readModel(options: ReadOptions, disk: Disk, parsed: ParseCache): Model {
   parsed.nextBuild();
-  const projects = findProjects(disk, options.cwd, options.project, options.files);
+  const projects = findProjects(disk, options.root, options.project, options.files);
   const readings = projects.map((project) => readProject(project, options, disk, parsed));
   const missing = options.types.filter((name) => !readings.some((it) => it.named.includes(name)));
   const main =

@@ -1,7 +1,7 @@
 // An unresolved name makes the checker answer `any`, or quietly leave out a base type's fields.
 // So every name that a type depends on is looked up before the checker's answer is believed.
 import { perSession, REACH, type Session } from "./session.js";
-import { findNode, isForeign, isLib, sourceOf, ts, type TS } from "./ts.js";
+import { findNode, isForeign, isLib, sourceAt, sourceOf, ts, type TS } from "./ts.js";
 
 /** The name in a node that refers to a declaration. */
 export function referenceName(node: TS.Node): TS.Node | undefined {
@@ -63,6 +63,7 @@ function dependenciesOf(session: Session, symbol: TS.Symbol): TS.Node[] {
   if (symbol.flags & ts.SymbolFlags.TypeParameter || declarations.some(isLib)) return [];
   return declarations.flatMap((declaration) => {
     session.checkSyntax(declaration.getSourceFile());
+    checkEncoding(session, declaration);
     // A global may merge with declarations in any file or library.
     if (isGlobal(declaration)) session.need(REACH.everything);
     const defaults = ts
@@ -74,6 +75,24 @@ function dependenciesOf(session: Session, symbol: TS.Symbol): TS.Node[] {
     return [...basesOf(declaration), ...defaults];
   });
 }
+
+/** Bytes that are not UTF-8 arrive as U+FFFD, and would go into literals and descriptions as that. */
+export function checkEncoding(session: Session, declaration: TS.Node): void {
+  const file = declaration.getSourceFile();
+  if (!isGarbled(session, file) || isForeign(file)) return;
+  const start = session.peekDoc(declaration)?.description?.includes("\uFFFD")
+    ? declaration.pos
+    : declaration.getStart();
+  const offset = file.text.indexOf("\uFFFD", start);
+  if (offset < 0 || offset >= declaration.end) return;
+  session.report({
+    at: sourceAt(file, offset),
+    message: "This character is not valid UTF-8.",
+    fix: "Save the file as UTF-8.",
+  });
+}
+
+const isGarbled = perSession((_: Session, file: TS.SourceFile) => file.text.includes("\uFFFD"));
 
 export function isGlobal(node: TS.Node): boolean {
   const scope = ts.findAncestor(
@@ -105,6 +124,7 @@ function checkValue(session: Session, symbol: TS.Symbol): void {
       continue;
     }
     session.checkSyntax(declaration.getSourceFile());
+    checkEncoding(session, declaration);
     const { type, initializer } = declaration as Partial<TS.VariableDeclaration>;
     if (type && visitedIn(session, undefined).has(symbol)) continue;
     visitedIn(session, undefined).add(symbol);

@@ -112,6 +112,9 @@ function projectsOf(disk: Disk, path: string, seen: Set<string>): Project[] {
   if (!parsed || errors.length)
     throw new Stop(...errors.map((error) => configProblem(error, path)));
 
+  // The kinds of module that are being added are versions of Node's.
+  const isNewModule = parsed.errors.some((it) => String(it.messageText).includes("'--module'"));
+  if (isNewModule) parsed.options.module = ts.ModuleKind.NodeNext;
   const own = {
     folder: dirname(path),
     options: parsed.options,
@@ -135,6 +138,18 @@ function configProblem(error: TS.Diagnostic, path: string): Problem {
     message: ts.flattenDiagnosticMessageText(error.messageText, " "),
     fix: `Correct ${error.file ? "the tsconfig" : path}, or install the package that it extends.`,
   };
+}
+
+/** JSON with comments and trailing commas, as in a tsconfig; `undefined` if there is no such file. */
+export function readJson(disk: Disk, path: string): unknown {
+  const text = readText(disk, path);
+  if (text === undefined) return undefined;
+  const file = ts.parseJsonText(path, text);
+  const errors = [...(file as unknown as { parseDiagnostics: TS.Diagnostic[] }).parseDiagnostics];
+  const json: unknown = ts.convertToObject(file, errors);
+  if (errors.length) throw new Stop(configProblem(errors[0]!, path));
+  if (!file.statements.length) throw new Stop({ message: "It is empty.", fix: "Write {}." });
+  return json;
 }
 
 export function readText(disk: Disk, path: string): string | undefined {

@@ -14,7 +14,7 @@ import { fillContainers } from "./containers.js";
 import type { Doc } from "./docs.js";
 import { exportOf, exportPathOf } from "./exports.js";
 import { awaited, commented } from "./follow.js";
-import { checkNames } from "./names.js";
+import { checkEncoding, checkNames } from "./names.js";
 import { readField } from "./objects.js";
 import { NO_SCOPE, opaque, type Origin } from "./origin.js";
 import { targetsOf, wireNameOf } from "./outputs.js";
@@ -42,6 +42,7 @@ export function readTool(
   const name = (session.path =
     path && path.at(-1) !== "default" ? path.at(-1)! : (node.name?.getText() ?? "default"));
   const [doc] = session.docsOf(statement) as [Doc];
+  checkEncoding(session, statement);
   const refuse = (message: string, fix: string): undefined =>
     void session.report({ at, message, fix });
 

@@ -30,25 +30,28 @@ export interface Rules {
   limits: Limits;
 }
 
+/** @integer @minimum 0 */
+type Count = number;
+
 export interface Limits {
   /** Properties in all of a schema's objects. */
-  properties?: number;
+  properties?: Count;
   /** Levels of nested objects. */
-  depth?: number;
+  depth?: Count;
   /** Values in all of a schema's enums. */
-  enumValues?: number;
+  enumValues?: Count;
   /** Characters in property names, definition names and enum values. */
-  characters?: number;
+  characters?: Count;
   /** The number of values above which an enum is large. */
-  largeEnumValues?: number;
+  largeEnumValues?: Count;
   /** Characters in one large enum. */
-  largeEnumCharacters?: number;
+  largeEnumCharacters?: Count;
   /** Optional properties in one request. */
-  optionalProperties?: number;
+  optionalProperties?: Count;
   /** Union-typed and nullable places in one request. */
-  unions?: number;
+  unions?: Count;
   /** Strict tools in one request. */
-  strictTools?: number;
+  strictTools?: Count;
 }
 
 export function optionalKeysOf(rules: Rules): OptionalKeys {

@@ -29,16 +29,16 @@ export class StructuredError extends Error {
     Object.setPrototypeOf(this, StructuredError.prototype);
   }
 
-  /** Each generated folder has its own copy of this class; all of them count as one. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    return (value as Error | undefined)?.name === "StructuredError";
-  }
-
   /** Text to send back to the model, so that it can correct its answer. */
   feedback(): string {
     return `${clip(this.message, MAX_FEEDBACK - 50)}\nAnswer again with one complete JSON value.`;
   }
 }
+
+// Each generated folder has its own copy of the class; all of them count as one.
+Object.defineProperty(StructuredError, Symbol.hasInstance, {
+  value: (value: Error | undefined) => value?.name === "StructuredError",
+});
 
 export function tooDeep(): StructuredError {
   return new StructuredError("limit", `The value is nested more than ${MAX_DEPTH} levels deep.`);

@@ -26,8 +26,10 @@ export interface Form {
   budget?: Budget;
 }
 
+/** The absent keys are declared for projects without `strictNullChecks`, where `ok` does not narrow. */
 export type Result<T> =
-  { ok: true; value: T; repairs: Repair[] } | { ok: false; error: StructuredError };
+  | { ok: true; value: T; repairs: Repair[]; error?: undefined }
+  | { ok: false; error: StructuredError; value?: undefined };
 
 export function unwrap<T>(result: Result<T>): T {
   if (!result.ok) throw result.error;

@@ -153,5 +153,5 @@ function refined<T>(value: T, refinement: Refinement<T>): T {
   if (result instanceof Promise)
     throw new StructuredError("config", "A refinement cannot be async.");
   if (issues.length) throw new StructuredError("invalid", summary, issues);
-  return result === undefined ? value : result;
+  return result === undefined ? value : (result as T);
 }

@@ -4,8 +4,13 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { buildSync } from "esbuild";
-import { afterAll } from "vitest";
+import { afterAll, expect } from "vitest";
+import { emitAll } from "../../src/build/compile.js";
+import { invocationOf } from "../../src/config/invocation.js";
+import { loadSettings } from "../../src/config/load.js";
+import { Disk } from "../../src/disk.js";
 import { generate } from "../../src/index.js";
+import { ParseCache, readModel } from "../../src/read/index.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const CLI = join(
@@ -14,6 +19,7 @@ export const CLI = join(
 );
 export const TARGETS = ["openai", "anthropic", "gemini", "selfhosted", "plain"];
 
+const parsed = new ParseCache();
 const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "gen-schemas-")));
 afterAll(() => fs.rmSync(base, { recursive: true, force: true }));
 
@@ -63,7 +69,18 @@ export function project(files, { packages = false } = {}) {
         names.toSorted().map((it) => [relative(path(folder), it), fs.readFileSync(it, "utf8")]),
       );
     },
-    generate: (options) => generate({ cwd: dir, ...options }),
+    /** Also checks that a full load of packages and libraries gives the same files. */
+    async generate(options) {
+      const result = await generate({ cwd: dir, ...options });
+      const settings = {
+        ...loadSettings(invocationOf({ cwd: dir, ...options }), new Disk()),
+        loadEverything: true,
+      };
+      for (const [name, text] of emitAll(readModel(settings, new Disk(), parsed), settings).files) {
+        expect(fs.readFileSync(join(result.out, name), "utf8"), name).toBe(text);
+      }
+      return result;
+    },
     run: (...args) => self.exec(process.execPath, CLI, ...args),
     exec(command, ...args) {
       const { status, stdout, stderr } = spawnSync(command, args, { cwd: dir, encoding: "utf8" });
@@ -78,6 +95,7 @@ export function project(files, { packages = false } = {}) {
         format: "cjs",
         platform: "node",
         logLevel: "silent",
+        tsconfigRaw: "{}",
       };
       const module = { exports: {} };
       new Function("module", "require", buildSync(options).outputFiles[0].text)(

@@ -1,0 +1,88 @@
+// One full build: settings, compiler, Prettier, folder. Watch mode keeps a builder, and so a warm compiler.
+import type { Invocation } from "../config/invocation.js";
+import { loadSettings, type Settings } from "../config/load.js";
+import { Disk } from "../disk.js";
+import { Stop } from "../errors.js";
+import { noteOwnFiles } from "../package.js";
+import { ParseCache, readModel } from "../read/index.js";
+import { writeCache, type Cached } from "./cache.js";
+import { emitAll, type Output } from "./compile.js";
+import { applyChanges, normalized, ownedPaths, planChanges, readFolder } from "./folder.js";
+import { format, type Formatted } from "./format.js";
+import type { GenerateResult } from "./generate.js";
+import { whileLocked } from "./lock.js";
+import { recordOf, type BuildRecord } from "./record.js";
+
+export class Builder {
+  /** Of the last build, whether or not it succeeded. */
+  record: BuildRecord = { inputs: [] };
+
+  readonly #invocation: Invocation;
+  readonly #parsed = new ParseCache();
+  #formatted: Formatted | undefined;
+
+  constructor(invocation: Invocation, cached: Cached | undefined) {
+    this.#invocation = invocation;
+    this.#formatted = cached?.formatted;
+  }
+
+  async build(): Promise<GenerateResult> {
+    const disk = new Disk();
+    this.record = { inputs: [] };
+    try {
+      return await this.#build(disk);
+    } finally {
+      if (!this.record.output) this.record = { inputs: disk.facts() };
+    }
+  }
+
+  async #build(disk: Disk): Promise<GenerateResult> {
+    const settings = loadSettings(this.#invocation, disk);
+    noteOwnFiles(disk);
+    const output = emitAll(readModel(settings, disk, this.#parsed), settings);
+    const update = (): Promise<GenerateResult> => this.#update(output, settings, disk);
+    return this.#invocation.check ? update() : whileLocked(output.folder, update);
+  }
+
+  async #update(
+    { folder, files, types, tools }: Output,
+    settings: Settings,
+    disk: Disk,
+  ): Promise<GenerateResult> {
+    const { cwd, check, command } = this.#invocation;
+    const present = readFolder(folder);
+    for (const path of present.keys()) if (path.endsWith(".lock")) present.delete(path);
+    const earlier = settings.cache ? this.#formatted : undefined;
+    this.#formatted = settings.format
+      ? await format({ root: settings.root, folder, files }, present, earlier, disk)
+      : undefined;
+
+    const ours = ownedPaths(present);
+    const { changes, blocked } = planChanges(folder, present, ours, files, cwd);
+    if (blocked.length) {
+      this.record = recordOf(disk, folder, present, ours);
+      throw new Stop(...blocked);
+    }
+    if (check) {
+      const stale = changes.filter(
+        ({ before, after }) => !before || !after || normalized(before) !== normalized(after),
+      );
+      if (stale.length)
+        throw new Stop((await import("./stale.js")).staleProblem(stale, folder, cwd, command));
+      return { out: folder, types, tools, written: [], removed: [] };
+    }
+
+    applyChanges(folder, present, changes);
+    this.record = recordOf(disk, folder, present, new Set([...ours, ...files.keys()]));
+    if (settings.cache)
+      writeCache(this.#invocation, {
+        record: this.record,
+        types,
+        tools,
+        formatted: this.#formatted,
+      });
+    const pathsOf = (isRemoval: boolean): string[] =>
+      changes.filter((it) => (it.after === undefined) === isRemoval).map((it) => it.path);
+    return { out: folder, types, tools, written: pathsOf(false), removed: pathsOf(true) };
+  }
+}

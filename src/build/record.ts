@@ -1,0 +1,86 @@
+// What a build saw and what it left. If both are still so, building again would change nothing.
+import { posix } from "node:path";
+import { ancestorsOf, digest, Disk, type Fact } from "../disk.js";
+import { readFolder, SUBFOLDERS } from "./folder.js";
+
+export interface BuildRecord {
+  inputs: Fact[];
+  /** Missing if the build failed before it knew its output folder. */
+  output?: {
+    folder: string;
+    /** The digest of every file in it, the user's too. */
+    digests: Record<string, string>;
+    /** Our own files and folders, which do not count as inputs though a tsconfig may include them. */
+    own: string[];
+  };
+}
+
+export function recordOf(
+  disk: Disk,
+  folder: string,
+  contents: Map<string, string>,
+  ownFiles: Iterable<string>,
+): BuildRecord {
+  const folders = [
+    ...ancestorsOf(folder),
+    ...[...SUBFOLDERS, "schemas"].map((it) => `${folder}/${it}`),
+  ];
+  const own = [
+    ...folders,
+    ...[...ownFiles].filter((it) => it.endsWith(".ts")).map((it) => `${folder}/${it}`),
+  ];
+  const isOwn = new Set(own);
+  // A folder that this build has made was not there to be listed.
+  for (const it of folders.toSorted())
+    if (disk.lacked(it) || disk.lacked(posix.dirname(it))) disk.answer("entries", it);
+  return {
+    inputs: disk
+      .facts()
+      .filter(
+        ([question, path]) =>
+          question === "entries" || question === "formatting" || !isOwn.has(path),
+      )
+      .map((fact) => withoutOwn(fact, isOwn)),
+    output: { folder, digests: digestsOf(contents), own },
+  };
+}
+
+function digestsOf(contents: Map<string, string>): Record<string, string> {
+  return Object.fromEntries([...contents].map(([path, text]) => [path, digest(text)]));
+}
+
+function withoutOwn([question, path, answer]: Fact, own: Set<string>): Fact {
+  if (question !== "entries") return [question, path, answer];
+  return [
+    question,
+    path,
+    answer
+      .split("/")
+      .filter((name) => !own.has(posix.join(path, name)))
+      .join("/"),
+  ];
+}
+
+/** The paths that are no longer as recorded. */
+export function* changesSince({ inputs, output }: BuildRecord): Generator<string> {
+  const disk = new Disk();
+  const own = new Set(output?.own);
+  for (const [question, path, recorded] of inputs) {
+    const [, , answer] = withoutOwn([question, path, disk.answer(question, path)], own);
+    if (answer === recorded) continue;
+    if (question !== "entries") yield path;
+    else
+      for (const name of difference(recorded.split("/"), answer.split("/")))
+        yield posix.join(path, name);
+  }
+  if (!output) return;
+  const digests = digestsOf(readFolder(output.folder));
+  for (const path of Object.keys({ ...digests, ...output.digests })) {
+    if (digests[path] !== output.digests[path]) yield `${output.folder}/${path}`;
+  }
+}
+
+function difference(a: string[], b: string[]): string[] {
+  const [inA, inB] = [new Set(a), new Set(b)];
+  return [...a, ...b].filter((it) => it && inA.has(it) !== inB.has(it));
+}

@@ -1,0 +1,218 @@
+// Generated from config.ts. Update it with `npx vitest run config -u`.
+
+import type { Config as Source } from "./config.js";
+import * as rt from "../../templates/runtime/index.js";
+
+/** The settings of gen-schemas. Flags win over them. Paths start from the config file's folder. */
+export type Config = Source;
+
+/** Validates JSON in the plain form and decodes it, or throws a StructuredError. */
+export function from_value(value: unknown): Config {
+  return rt.parse(readConfig, value) as Config;
+}
+
+const readStringList: rt.Reader = (v, c, key) => {
+  if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readStringList);
+  const mark = c.notes.length;
+  const out = rt.slots(v.length);
+  for (let i = 0; i < v.length; i++) out[i] = rt.string(v[i], c, i);
+  return rt.leave(c, mark, key, out);
+};
+
+const readConfigOut: rt.Reader = (v, c, key) =>
+  typeof v === "string" && rt.minLength(v, 1)
+    ? v
+    : rt.mismatch(v, c, key, "a string (at least 1 character)", readConfigOut);
+
+const readTarget: rt.Reader = (v, c, key) =>
+  v === "openai" ||
+  v === "anthropic" ||
+  v === "gemini" ||
+  v === "selfhosted" ||
+  v === "plain"
+    ? v
+    : rt.mismatch(
+      v,
+      c,
+      key,
+      '"openai", "anthropic", "gemini", "selfhosted" or "plain"',
+      readTarget,
+      ["openai", "anthropic", "gemini", "selfhosted", "plain"],
+    );
+
+const readConfigTargets: rt.Reader = (v, c, key) => {
+  if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readConfigTargets);
+  if (v.length < 1) rt.fail(v, c, key, "at least 1 item");
+  const mark = c.notes.length;
+  const out = rt.slots(v.length);
+  for (let i = 0; i < v.length; i++) out[i] = readTarget(v[i], c, i);
+  return rt.leave(c, mark, key, out);
+};
+
+const readConfigImportExtension: rt.Reader = (v, c, key) =>
+  v === ".js" || v === ".ts" || v === "none"
+    ? v
+    : rt.mismatch(v, c, key, '".js", ".ts" or "none"', readConfigImportExtension, [".js", ".ts", "none"]);
+
+const readCount: rt.Reader = (v, c, key) =>
+  rt.isInteger(v) && v >= 0
+    ? v
+    : rt.mismatch(v, c, key, "a safe integer (at least 0)", readCount);
+
+const limitsKeys = [
+  "properties",
+  "depth",
+  "enumValues",
+  "characters",
+  "largeEnumValues",
+  "largeEnumCharacters",
+  "optionalProperties",
+  "unions",
+  "strictTools",
+];
+
+const readLimits: rt.Reader = (v, c, key) => {
+  if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readLimits);
+  const mark = c.notes.length;
+  const out: rt.Fields = {};
+  if (v["properties"] != null) out["properties"] = readCount(v["properties"], c, "properties");
+  if (v["depth"] != null) out["depth"] = readCount(v["depth"], c, "depth");
+  if (v["enumValues"] != null) out["enumValues"] = readCount(v["enumValues"], c, "enumValues");
+  if (v["characters"] != null) out["characters"] = readCount(v["characters"], c, "characters");
+  if (v["largeEnumValues"] != null) {
+    out["largeEnumValues"] = readCount(v["largeEnumValues"], c, "largeEnumValues");
+  }
+  if (v["largeEnumCharacters"] != null) {
+    out["largeEnumCharacters"] = readCount(v["largeEnumCharacters"], c, "largeEnumCharacters");
+  }
+  if (v["optionalProperties"] != null) {
+    out["optionalProperties"] = readCount(v["optionalProperties"], c, "optionalProperties");
+  }
+  if (v["unions"] != null) out["unions"] = readCount(v["unions"], c, "unions");
+  if (v["strictTools"] != null) out["strictTools"] = readCount(v["strictTools"], c, "strictTools");
+  rt.closed(v, c, limitsKeys);
+  return rt.leave(c, mark, key, out);
+};
+
+const configLimitsKeys = ["openai", "anthropic", "gemini", "selfhosted", "plain"];
+
+const readConfigLimits: rt.Reader = (v, c, key) => {
+  if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readConfigLimits);
+  const mark = c.notes.length;
+  const out: rt.Fields = {};
+  if (v["openai"] != null) out["openai"] = readLimits(v["openai"], c, "openai");
+  if (v["anthropic"] != null) out["anthropic"] = readLimits(v["anthropic"], c, "anthropic");
+  if (v["gemini"] != null) out["gemini"] = readLimits(v["gemini"], c, "gemini");
+  if (v["selfhosted"] != null) out["selfhosted"] = readLimits(v["selfhosted"], c, "selfhosted");
+  if (v["plain"] != null) out["plain"] = readLimits(v["plain"], c, "plain");
+  rt.closed(v, c, configLimitsKeys);
+  return rt.leave(c, mark, key, out);
+};
+
+const configKeys = [
+  "$schema",
+  "files",
+  "project",
+  "types",
+  "out",
+  "targets",
+  "client",
+  "lineComments",
+  "format",
+  "cache",
+  "importExtension",
+  "limits",
+];
+
+const readConfig: rt.Reader = (v, c, key) => {
+  if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readConfig);
+  const mark = c.notes.length;
+  const out: rt.Fields = {};
+  if (v["$schema"] != null) out["$schema"] = rt.string(v["$schema"], c, "$schema");
+  if (v["files"] != null) out["files"] = readStringList(v["files"], c, "files");
+  if (v["project"] != null) out["project"] = rt.string(v["project"], c, "project");
+  if (v["types"] != null) out["types"] = readStringList(v["types"], c, "types");
+  if (v["out"] != null) out["out"] = readConfigOut(v["out"], c, "out");
+  if (v["targets"] != null) out["targets"] = readConfigTargets(v["targets"], c, "targets");
+  if (v["client"] != null) out["client"] = rt.boolean(v["client"], c, "client");
+  if (v["lineComments"] != null) {
+    out["lineComments"] = rt.boolean(v["lineComments"], c, "lineComments");
+  }
+  if (v["format"] != null) out["format"] = rt.boolean(v["format"], c, "format");
+  if (v["cache"] != null) out["cache"] = rt.boolean(v["cache"], c, "cache");
+  if (v["importExtension"] != null) {
+    out["importExtension"] = readConfigImportExtension(v["importExtension"], c, "importExtension");
+  }
+  if (v["limits"] != null) out["limits"] = readConfigLimits(v["limits"], c, "limits");
+  rt.closed(v, c, configKeys);
+  return rt.leave(c, mark, key, out);
+};
+
+const layouts = (): rt.Layouts => [
+  [readStringList, { items: rt.string }],
+  [readConfigOut, { text: true }],
+  [readConfigTargets, { items: readTarget }],
+  [
+    readLimits,
+    {
+      fields: [
+        ["properties", readCount, "optional"],
+        ["depth", readCount, "optional"],
+        ["enumValues", readCount, "optional"],
+        ["characters", readCount, "optional"],
+        ["largeEnumValues", readCount, "optional"],
+        ["largeEnumCharacters", readCount, "optional"],
+        ["optionalProperties", readCount, "optional"],
+        ["unions", readCount, "optional"],
+        ["strictTools", readCount, "optional"],
+      ],
+    },
+  ],
+  [
+    readConfigLimits,
+    {
+      fields: [
+        ["openai", readLimits, "optional"],
+        ["anthropic", readLimits, "optional"],
+        ["gemini", readLimits, "optional"],
+        ["selfhosted", readLimits, "optional"],
+        ["plain", readLimits, "optional"],
+      ],
+    },
+  ],
+  [
+    readConfig,
+    {
+      fields: [
+        ["$schema", rt.string, "optional"],
+        ["files", readStringList, "optional"],
+        ["project", rt.string, "optional"],
+        ["types", readStringList, "optional"],
+        ["out", readConfigOut, "optional"],
+        ["targets", readConfigTargets, "optional"],
+        ["client", rt.boolean, "optional"],
+        ["lineComments", rt.boolean, "optional"],
+        ["format", rt.boolean, "optional"],
+        ["cache", rt.boolean, "optional"],
+        ["importExtension", readConfigImportExtension, "optional"],
+        ["limits", readConfigLimits, "optional"],
+      ],
+    },
+  ],
+];
+
+/** The settings of gen-schemas. Flags win over them. Paths start from the config file's folder. */
+export const Config: rt.OutputType<Config, "plain"> = /* @__PURE__ */ rt.outputType({
+  name: "Config",
+  description: "The settings of gen-schemas. Flags win over them. Paths start from the config file's folder.",
+  forms: {
+    plain: {
+      read: readConfig,
+      layouts,
+      // schemas/plain/Config.strict.json
+      strict: '{"description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":"string"},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","type":"array","items":{"type":"string"}},"project":{"description":"The tsconfig. Default: the nearest.","type":"string"},"types":{"description":"Exported types to generate though they are untagged.","type":"array","items":{"type":"string"}},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":"string","minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},"client":{"description":"Whether to emit `client/` too.","type":"boolean"},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":"boolean"},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":"boolean"},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":"boolean"},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","type":"string","enum":[".js",".ts","none"]},"limits":{"description":"Overrides of a provider\'s limits.","type":"object","properties":{"openai":{"$ref":"#/$defs/Limits"},"anthropic":{"$ref":"#/$defs/Limits"},"gemini":{"$ref":"#/$defs/Limits"},"selfhosted":{"$ref":"#/$defs/Limits"},"plain":{"$ref":"#/$defs/Limits"}},"required":[],"additionalProperties":false}},"required":[],"additionalProperties":false,"$defs":{"Limits":{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","type":"integer","minimum":0},"depth":{"description":"Levels of nested objects.","type":"integer","minimum":0},"enumValues":{"description":"Values in all of a schema\'s enums.","type":"integer","minimum":0},"characters":{"description":"Characters in property names, definition names and enum values.","type":"integer","minimum":0},"largeEnumValues":{"description":"The number of values above which an enum is large.","type":"integer","minimum":0},"largeEnumCharacters":{"description":"Characters in one large enum.","type":"integer","minimum":0},"optionalProperties":{"description":"Optional properties in one request.","type":"integer","minimum":0},"unions":{"description":"Union-typed and nullable places in one request.","type":"integer","minimum":0},"strictTools":{"description":"Strict tools in one request.","type":"integer","minimum":0}},"required":[],"additionalProperties":false}}}',
+      // schemas/plain/Config.relaxed.json
+      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":["string","null"]},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","anyOf":[{"$ref":"#/$defs/Files"}]},"project":{"description":"The tsconfig. Default: the nearest.","type":["string","null"]},"types":{"description":"Exported types to generate though they are untagged.","anyOf":[{"$ref":"#/$defs/Files"}]},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":["string","null"],"minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","anyOf":[{"type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},{"type":"null"}]},"client":{"description":"Whether to emit `client/` too.","type":["boolean","null"]},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":["boolean","null"]},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":["boolean","null"]},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":["boolean","null"]},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","anyOf":[{"type":"string","enum":[".js",".ts","none"]},{"type":"null"}]},"limits":{"description":"Overrides of a provider\'s limits.","anyOf":[{"type":"object","properties":{"openai":{"$ref":"#/$defs/Openai"},"anthropic":{"$ref":"#/$defs/Openai"},"gemini":{"$ref":"#/$defs/Openai"},"selfhosted":{"$ref":"#/$defs/Openai"},"plain":{"$ref":"#/$defs/Openai"}},"required":[],"additionalProperties":false},{"type":"null"}]}},"required":[],"additionalProperties":false,"$defs":{"Files":{"anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"Openai":{"anyOf":[{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"depth":{"description":"Levels of nested objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"enumValues":{"description":"Values in all of a schema\'s enums.","anyOf":[{"$ref":"#/$defs/Count"}]},"characters":{"description":"Characters in property names, definition names and enum values.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumValues":{"description":"The number of values above which an enum is large.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumCharacters":{"description":"Characters in one large enum.","anyOf":[{"$ref":"#/$defs/Count"}]},"optionalProperties":{"description":"Optional properties in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"unions":{"description":"Union-typed and nullable places in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"strictTools":{"description":"Strict tools in one request.","anyOf":[{"$ref":"#/$defs/Count"}]}},"required":[],"additionalProperties":false},{"type":"null"}]},"Count":{"type":["integer","null"],"minimum":0}}}',
+    },
+  },
+});
