@@ -11,28 +11,32 @@ export function from_value(value: unknown): Invoice {
   return rt.parse(readInvoice, value) as Invoice;
 }
 
-const readDate: rt.Reader = (v, c, key) =>
-  rt.toDate(v) ??
-  rt.mismatch(v, c, key, "an RFC 3339 date-time (whole milliseconds)", readDate);
+function readDate(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return rt.toDate(v) ??
+    rt.mismatch(v, c, key, "an RFC 3339 date-time (whole milliseconds)", readDate);
+}
 
-const readInvoiceStatus: rt.Reader = (v, c, key) =>
-  v === "paid" || v === "unpaid"
+function readInvoiceStatus(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return v === "paid" || v === "unpaid"
     ? v
     : rt.mismatch(v, c, key, '"paid" or "unpaid"', readInvoiceStatus, ["paid", "unpaid"]);
+}
 
-const readLineQuantity: rt.Reader = (v, c, key) =>
-  rt.isInteger(v) && v >= 1
+function readLineQuantity(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return rt.isInteger(v) && v >= 1
     ? v
     : rt.mismatch(v, c, key, "a safe integer (at least 1)", readLineQuantity);
+}
 
-const readCents: rt.Reader = (v, c, key) =>
-  rt.isInteger(v) && v >= 0
+function readCents(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return rt.isInteger(v) && v >= 0
     ? v
     : rt.mismatch(v, c, key, "a safe integer (at least 0)", readCents);
+}
 
 const lineKeys = ["description", "quantity", "unitPrice"];
 
-const readLine: rt.Reader = (v, c, key) => {
+function readLine(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readLine);
   const mark = c.notes.length;
   const out: rt.Fields = {
@@ -42,20 +46,20 @@ const readLine: rt.Reader = (v, c, key) => {
   };
   rt.closed(v, c, lineKeys);
   return rt.leave(c, mark, key, out);
-};
+}
 
-const readInvoiceLines: rt.Reader = (v, c, key) => {
+function readInvoiceLines(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readInvoiceLines);
   if (v.length < 1) rt.fail(v, c, key, "at least 1 item");
   const mark = c.notes.length;
   const out = rt.slots(v.length);
   for (let i = 0; i < v.length; i++) out[i] = readLine(v[i], c, i);
   return rt.leave(c, mark, key, out);
-};
+}
 
 const invoiceTaxesEntryKeys = ["key", "value"];
 
-const readInvoiceTaxesEntry: rt.Reader = (v, c, key) => {
+function readInvoiceTaxesEntry(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readInvoiceTaxesEntry);
   const mark = c.notes.length;
   const out: rt.Fields = {
@@ -64,29 +68,31 @@ const readInvoiceTaxesEntry: rt.Reader = (v, c, key) => {
   };
   rt.closed(v, c, invoiceTaxesEntryKeys);
   return rt.leave(c, mark, key, out);
-};
+}
 
-const readInvoiceTaxes: rt.Reader = (v, c, key) => {
+function readInvoiceTaxes(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readInvoiceTaxes);
   const mark = c.notes.length;
   const out = rt.slots(v.length);
   for (let i = 0; i < v.length; i++) out[i] = readInvoiceTaxesEntry(v[i], c, i);
   return rt.leave(c, mark, key, rt.toRecord(out, c));
-};
+}
 
-const readPaymentCardMethod: rt.Reader = (v, c, key) =>
-  v === "card" ? v : rt.mismatch(v, c, key, '"card"', readPaymentCardMethod, ["card"]);
+function readPaymentCardMethod(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return v === "card" ? v : rt.mismatch(v, c, key, '"card"', readPaymentCardMethod, ["card"]);
+}
 
 const paymentCardLast4Pattern = /* @__PURE__ */ rt.pattern("^[0-9]{4}$");
 
-const readPaymentCardLast4: rt.Reader = (v, c, key) =>
-  typeof v === "string" && paymentCardLast4Pattern.test(v)
+function readPaymentCardLast4(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return typeof v === "string" && paymentCardLast4Pattern.test(v)
     ? v
     : rt.mismatch(v, c, key, "a string (matching /^[0-9]{4}$/)", readPaymentCardLast4);
+}
 
 const paymentCardKeys = ["method", "last4"];
 
-const readPaymentCard: rt.Reader = (v, c, key) => {
+function readPaymentCard(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readPaymentCard);
   const mark = c.notes.length;
   const out: rt.Fields = {
@@ -95,14 +101,15 @@ const readPaymentCard: rt.Reader = (v, c, key) => {
   };
   rt.closed(v, c, paymentCardKeys);
   return rt.leave(c, mark, key, out);
-};
+}
 
-const readPaymentTransferMethod: rt.Reader = (v, c, key) =>
-  v === "transfer" ? v : rt.mismatch(v, c, key, '"transfer"', readPaymentTransferMethod, ["transfer"]);
+function readPaymentTransferMethod(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return v === "transfer" ? v : rt.mismatch(v, c, key, '"transfer"', readPaymentTransferMethod, ["transfer"]);
+}
 
 const paymentTransferKeys = ["method", "iban"];
 
-const readPaymentTransfer: rt.Reader = (v, c, key) => {
+function readPaymentTransfer(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readPaymentTransfer);
   const mark = c.notes.length;
   const out: rt.Fields = {
@@ -111,9 +118,9 @@ const readPaymentTransfer: rt.Reader = (v, c, key) => {
   };
   rt.closed(v, c, paymentTransferKeys);
   return rt.leave(c, mark, key, out);
-};
+}
 
-const readPayment: rt.Reader = (v, c, key) => {
+function readPayment(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (rt.isObject(v)) {
     switch (v["method"]) {
       case "card":
@@ -125,11 +132,11 @@ const readPayment: rt.Reader = (v, c, key) => {
     }
   }
   return rt.mismatch(v, c, key, "an object", readPayment);
-};
+}
 
 const invoiceKeys = ["number", "issued", "status", "lines", "taxes", "payment"];
 
-const readInvoice: rt.Reader = (v, c, key) => {
+function readInvoice(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readInvoice);
   const mark = c.notes.length;
   const out: rt.Fields = {
@@ -142,17 +149,17 @@ const readInvoice: rt.Reader = (v, c, key) => {
   if (v["payment"] != null) out["payment"] = readPayment(v["payment"], c, "payment");
   rt.closed(v, c, invoiceKeys);
   return rt.leave(c, mark, key, out);
-};
+}
 
-const readInvoiceTaxesPlain: rt.Reader = (v, c, key) => {
+function readInvoiceTaxesPlain(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readInvoiceTaxesPlain);
   const mark = c.notes.length;
   const out: rt.Fields = {};
   rt.indexed(v, c, out, rt.string, readCents);
   return rt.leave(c, mark, key, out);
-};
+}
 
-const readInvoicePlain: rt.Reader = (v, c, key) => {
+function readInvoicePlain(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readInvoicePlain);
   const mark = c.notes.length;
   const out: rt.Fields = {
@@ -165,7 +172,9 @@ const readInvoicePlain: rt.Reader = (v, c, key) => {
   if (v["payment"] != null) out["payment"] = readPayment(v["payment"], c, "payment");
   rt.closed(v, c, invoiceKeys);
   return rt.leave(c, mark, key, out);
-};
+}
+
+const invoiceRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"type":["integer","null"],"minimum":1,"default":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false},{"type":"null"}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}';
 
 const layouts = (): rt.Layouts => [
   [
@@ -191,7 +200,7 @@ const layouts = (): rt.Layouts => [
     },
   ],
   [readPaymentTransfer, { fields: [["method", readPaymentTransferMethod], ["iban", rt.string]] }],
-  [readPayment, { members: [readPaymentCard, readPaymentTransfer] }],
+  [readPayment, { members: [readPaymentCard, readPaymentTransfer], tag: "method" }],
   [
     readInvoice,
     {
@@ -233,7 +242,7 @@ export const Invoice: rt.OutputType<Invoice, "openai" | "anthropic" | "plain"> =
       // schemas/openai/Invoice.strict.json
       strict: '{"description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"description":"Default: 1","type":["integer","null"],"minimum":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","quantity","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false},{"type":"null"}]}},"required":["number","issued","status","lines","taxes","payment"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}',
       // schemas/openai/Invoice.relaxed.json
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"type":["integer","null"],"minimum":1,"default":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false},{"type":"null"}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}',
+      relaxed: invoiceRelaxed,
     },
     anthropic: {
       read: readInvoice,
@@ -244,7 +253,7 @@ export const Invoice: rt.OutputType<Invoice, "openai" | "anthropic" | "plain"> =
       // schemas/anthropic/Invoice.strict.json
       strict: '{"description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"unitPrice":{"$ref":"#/$defs/Cents"},"quantity":{"description":"(at least 1)","type":"integer","default":1}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.\\n(at least 0)","type":"integer"}}}',
       // schemas/anthropic/Invoice.relaxed.json
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"type":["integer","null"],"minimum":1,"default":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false},{"type":"null"}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}',
+      relaxed: invoiceRelaxed,
     },
     plain: {
       read: readInvoicePlain,

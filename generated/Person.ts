@@ -11,19 +11,21 @@ export function from_value(value: unknown): Person {
   return rt.parse(readPerson, value) as Person;
 }
 
-const readEmail: rt.Reader = (v, c, key) =>
-  typeof v === "string" && rt.isEmail(v)
+function readEmail(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return typeof v === "string" && rt.isEmail(v)
     ? v
     : rt.mismatch(v, c, key, "a string (format email)", readEmail);
+}
 
-const readStringOrNull: rt.Reader = (v, c, key) =>
-  typeof v === "string" || v === null
+function readStringOrNull(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return typeof v === "string" || v === null
     ? v
     : rt.mismatch(v, c, key, "a string or null", readStringOrNull);
+}
 
 const personKeys = ["name", "email", "manager"];
 
-const readPerson: rt.Reader = (v, c, key) => {
+function readPerson(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readPerson);
   const mark = c.notes.length;
   const out: rt.Fields = {
@@ -33,7 +35,9 @@ const readPerson: rt.Reader = (v, c, key) => {
   if (v["email"] != null) out["email"] = readEmail(v["email"], c, "email");
   rt.closed(v, c, personKeys);
   return rt.leave(c, mark, key, out);
-};
+}
+
+const personRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":["string","null"],"format":"email"},"manager":{"type":["string","null"]}},"required":["name","manager"],"additionalProperties":false}';
 
 const layouts = (): rt.Layouts => [
   [readStringOrNull, { text: true }],
@@ -61,7 +65,7 @@ export const Person: rt.OutputType<Person, "openai" | "anthropic" | "plain"> = /
       // schemas/openai/Person.strict.json
       strict: '{"description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":["string","null"],"format":"email"},"manager":{"type":["string","null"]}},"required":["name","email","manager"],"additionalProperties":false}',
       // schemas/openai/Person.relaxed.json
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":["string","null"],"format":"email"},"manager":{"type":["string","null"]}},"required":["name","manager"],"additionalProperties":false}',
+      relaxed: personRelaxed,
     },
     anthropic: {
       read: readPerson,
@@ -72,13 +76,13 @@ export const Person: rt.OutputType<Person, "openai" | "anthropic" | "plain"> = /
       // schemas/anthropic/Person.strict.json
       strict: '{"description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"manager":{"type":["string","null"]},"email":{"type":"string","format":"email"}},"required":["name","manager"],"additionalProperties":false}',
       // schemas/anthropic/Person.relaxed.json
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":["string","null"],"format":"email"},"manager":{"type":["string","null"]}},"required":["name","manager"],"additionalProperties":false}',
+      relaxed: personRelaxed,
     },
     plain: {
       read: readPerson,
       layouts,
       strict: '{"description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":"string","format":"email"},"manager":{"type":["string","null"]}},"required":["name","manager"],"additionalProperties":false}',
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":["string","null"],"format":"email"},"manager":{"type":["string","null"]}},"required":["name","manager"],"additionalProperties":false}',
+      relaxed: personRelaxed,
     },
   },
 });

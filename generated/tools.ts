@@ -4,17 +4,21 @@ import { countStock as countStockFunction } from "../examples/warehouse.js";
 import { reserve as reserveFunction } from "../examples/warehouse.js";
 import * as rt from "./runtime/index.js";
 
-const readCountStockArguments: rt.Reader = (v, c, key) => {
+function readCountStockArguments(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readCountStockArguments);
   const mark = c.notes.length;
   const out: rt.Fields = {};
   rt.closed(v, c, []);
   return rt.leave(c, mark, key, out);
-};
+}
+
+const countStockArgumentsStrict = '{"type":"object","properties":{},"required":[],"additionalProperties":false}';
+
+const countStockArgumentsRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{},"required":[],"additionalProperties":false}';
 
 const countStockResultEntryKeys = ["key", "value"];
 
-const readCountStockResultEntry: rt.Reader = (v, c, key) => {
+function readCountStockResultEntry(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readCountStockResultEntry);
   const mark = c.notes.length;
   const out: rt.Fields = {
@@ -23,25 +27,26 @@ const readCountStockResultEntry: rt.Reader = (v, c, key) => {
   };
   rt.closed(v, c, countStockResultEntryKeys);
   return rt.leave(c, mark, key, out);
-};
+}
 
-const readCountStockResult: rt.Reader = (v, c, key) => {
+function readCountStockResult(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (rt.isMap(v)) v = rt.itemsOf(v);
   if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readCountStockResult);
   const mark = c.notes.length;
   const out = rt.slots(v.length);
   for (let i = 0; i < v.length; i++) out[i] = readCountStockResultEntry(v[i], c, i);
   return rt.leave(c, mark, key, rt.toMap(out, c));
-};
+}
 
-const readReserveArgumentsCount: rt.Reader = (v, c, key) =>
-  rt.isInteger(v) && v >= 1
+function readReserveArgumentsCount(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return rt.isInteger(v) && v >= 1
     ? v
     : rt.mismatch(v, c, key, "a safe integer (at least 1)", readReserveArgumentsCount);
+}
 
 const reserveArgumentsKeys = ["item", "count"];
 
-const readReserveArguments: rt.Reader = (v, c, key) => {
+function readReserveArguments(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readReserveArguments);
   const mark = c.notes.length;
   const out: rt.Fields = {
@@ -50,11 +55,13 @@ const readReserveArguments: rt.Reader = (v, c, key) => {
   if (v["count"] != null) out["count"] = readReserveArgumentsCount(v["count"], c, "count");
   rt.closed(v, c, reserveArgumentsKeys);
   return rt.leave(c, mark, key, out);
-};
+}
+
+const reserveArgumentsRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":["integer","null"],"minimum":1}},"required":["item"],"additionalProperties":false}';
 
 const reserveResultKeys = ["reserved", "left"];
 
-const readReserveResult: rt.Reader = (v, c, key) => {
+function readReserveResult(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readReserveResult);
   const mark = c.notes.length;
   const out: rt.Fields = {
@@ -63,7 +70,7 @@ const readReserveResult: rt.Reader = (v, c, key) => {
   };
   rt.closed(v, c, reserveResultKeys);
   return rt.leave(c, mark, key, out);
-};
+}
 
 const layouts = (): rt.Layouts => [
   [readCountStockArguments, { fields: [] }],
@@ -96,8 +103,8 @@ export const countStock: rt.Tool<CountStockArguments> = /* @__PURE__ */ rt.tool(
         read: readCountStockArguments,
         layouts,
         optionalKeys: "nullable",
-        strict: '{"type":"object","properties":{},"required":[],"additionalProperties":false}',
-        relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{},"required":[],"additionalProperties":false}',
+        strict: countStockArgumentsStrict,
+        relaxed: countStockArgumentsRelaxed,
       },
       anthropic: {
         read: readCountStockArguments,
@@ -105,14 +112,14 @@ export const countStock: rt.Tool<CountStockArguments> = /* @__PURE__ */ rt.tool(
         optionalKeys: "last",
         anyCase: true,
         budget: { strictTools: [1, 20], optionalProperties: [0, 10], unions: [0, 16] },
-        strict: '{"type":"object","properties":{},"required":[],"additionalProperties":false}',
-        relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{},"required":[],"additionalProperties":false}',
+        strict: countStockArgumentsStrict,
+        relaxed: countStockArgumentsRelaxed,
       },
       plain: {
         read: readCountStockArguments,
         layouts,
-        strict: '{"type":"object","properties":{},"required":[],"additionalProperties":false}',
-        relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{},"required":[],"additionalProperties":false}',
+        strict: countStockArgumentsStrict,
+        relaxed: countStockArgumentsRelaxed,
       },
     },
   }),
@@ -146,7 +153,7 @@ export const reserve: rt.Tool<ReserveArguments> = /* @__PURE__ */ rt.tool({
         layouts,
         optionalKeys: "nullable",
         strict: '{"type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":["integer","null"],"minimum":1}},"required":["item","count"],"additionalProperties":false}',
-        relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":["integer","null"],"minimum":1}},"required":["item"],"additionalProperties":false}',
+        relaxed: reserveArgumentsRelaxed,
       },
       anthropic: {
         read: readReserveArguments,
@@ -155,13 +162,13 @@ export const reserve: rt.Tool<ReserveArguments> = /* @__PURE__ */ rt.tool({
         anyCase: true,
         budget: { strictTools: [1, 20], optionalProperties: [1, 10], unions: [0, 16] },
         strict: '{"type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1\\n(at least 1)","type":"integer"}},"required":["item"],"additionalProperties":false}',
-        relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":["integer","null"],"minimum":1}},"required":["item"],"additionalProperties":false}',
+        relaxed: reserveArgumentsRelaxed,
       },
       plain: {
         read: readReserveArguments,
         layouts,
         strict: '{"type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":"integer","minimum":1}},"required":["item"],"additionalProperties":false}',
-        relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":["integer","null"],"minimum":1}},"required":["item"],"additionalProperties":false}',
+        relaxed: reserveArgumentsRelaxed,
       },
     },
   }),

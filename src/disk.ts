@@ -1,7 +1,15 @@
 // Every look at the file system goes through here and is recorded, so that the cache and watch
 // mode know exactly what a build depended on.
-import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from "node:fs";
+import { hash } from "node:crypto";
+import {
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+  type Dirent,
+} from "node:fs";
 import { basename, dirname } from "node:path";
 
 export type Question = "bytes" | "kind" | "realpath" | "entries" | "formatting";
@@ -9,7 +17,7 @@ export type Question = "bytes" | "kind" | "realpath" | "entries" | "formatting";
 export type Fact = [question: Question, path: string, answer: string];
 
 export function digest(content: string | Uint8Array): string {
-  return createHash("sha1").update(content).digest("base64url");
+  return hash("sha1", content, "base64url");
 }
 
 /** `undefined` where there is nothing of the right kind at the path; other failures are errors. */
@@ -24,8 +32,8 @@ export function ifPresent<T>(read: () => T): T | undefined {
   }
 }
 
-/** Folders above the project may be closed to us. */
-function ifReadable<T>(read: () => T): T | undefined {
+/** For what may be closed to us, and that we can do without. */
+export function ifPermitted<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -38,6 +46,12 @@ export const FORMATTING_FILE =
 
 /** As a config, not as a dependency with a version. */
 const PRETTIER_KEY = /"prettier"\s*:\s*(?:\{|"[@.a-z][^:"]*")|^prettier:/m;
+
+export function writeAtomically(file: string, content: string | Uint8Array): void {
+  const temporary = `${file}.gen-schemas-${process.pid}.tmp`;
+  writeFileSync(temporary, content);
+  renameSync(temporary, file);
+}
 
 export function slashed(path: string): string {
   return process.platform === "win32" ? path.replaceAll("\\", "/") : path;
@@ -97,11 +111,11 @@ export class Disk {
 
   /** The files in a folder that Prettier takes options from, each with a digest. */
   formatting(folder: string): void {
-    const names = ifReadable(() => readdirSync(folder)) ?? [];
+    const names = ifPermitted(() => readdirSync(folder)) ?? [];
     const digests = names
       .filter((it) => FORMATTING_FILE.test(it))
       .flatMap((name) => {
-        const text = ifReadable(() => readFileSync(`${folder}/${name}`, "utf8")) ?? "";
+        const text = ifPermitted(() => readFileSync(`${folder}/${name}`, "utf8")) ?? "";
         return name.startsWith("package.") && !PRETTIER_KEY.test(text)
           ? []
           : `${name}:${digest(text)}`;

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import { ifPresent, slashed, type Disk } from "./disk.js";
+import { slashed, type Disk } from "./disk.js";
 
 // By the package's own name, which gives the same answer from src/ and from dist/.
 const MANIFEST = createRequire(import.meta.url).resolve("gen-schemas/package.json");
@@ -16,12 +16,6 @@ export function version(): string {
 export function noteOwnFiles(disk: Disk): void {
   disk.bytes(slashed(MANIFEST));
   disk.bytes(slashed(createRequire(import.meta.url).resolve("ts-morph/package.json")));
-  for (const folder of ["dist", "templates"]) {
-    const names =
-      ifPresent(() =>
-        readdirSync(`${PACKAGE_ROOT}/${folder}`, { recursive: true, encoding: "utf8" }),
-      ) ?? [];
-    for (const name of names)
-      if (/(?<!\.d)\.[jt]s$/.test(name)) disk.bytes(slashed(`${PACKAGE_ROOT}/${folder}/${name}`));
-  }
+  // The bundled command holds all of src/.
+  disk.bytes(slashed(`${PACKAGE_ROOT}/dist/cli.cjs`));
 }

@@ -15,8 +15,8 @@ test("packages and libraries that no type needs are not loaded", () => {
   );
   const disk = new Disk();
   const settings = loadSettings(invocationOf({ cwd: made.dir }), disk);
-  expect(emitAll(readModel(settings, disk, new ParseCache()), settings).types).toEqual(["T"]);
-  expect(disk.facts().filter(([, path]) => path.includes("node_modules"))).toEqual([]);
+  expect(emitAll(readModel(settings, disk, new ParseCache()), settings, disk).types).toEqual(["T"]);
+  expect(disk.facts().filter(([, path]) => path.startsWith(made.path("node_modules")))).toEqual([]);
 });
 
 // Every project that the tests generate is also read with a full load, and compared; see `project`.

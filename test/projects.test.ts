@@ -58,6 +58,19 @@ describe("tsconfigs", () => {
     expect(types.A.fromValue({ b: 1 })).toEqual({ b: 1 });
   });
 
+  test.each([{}, { include: ["other"] }])("above the package, with %j", async (rest) => {
+    const made = project({
+      ...tsconfig({ rootDir: "." }, rest),
+      "other/b.ts": "/** @structured */ export type B = 1;",
+      "app/package.json": {},
+      "app/src/a.ts": A,
+    });
+    expect(await made.generate({ cwd: made.path("app") })).toMatchObject({
+      types: ["A"],
+      out: made.path("app/generated"),
+    });
+  });
+
   test("a list of files finds tags in what they import", () => {
     expect(
       generated({

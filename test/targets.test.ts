@@ -79,7 +79,7 @@ test("@targets replaces the list for one type", async () => {
 test("forms that coincide share their code", async () => {
   const made = project("/** @structured */ export interface Node { a?: string; next?: Node }");
   await made.generate({ targets: ["openai", "gemini", "selfhosted"] });
-  expect(made.read("generated/Node.ts").match(/: rt.Reader/g)).toHaveLength(1);
+  expect(made.read("generated/Node.ts").match(/^function read/gm)).toHaveLength(1);
 });
 
 describe("anthropic", () => {

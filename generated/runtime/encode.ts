@@ -3,7 +3,7 @@
 import { encodeScalar } from "./builtins.js";
 import { isMap, isSet, itemsOf } from "./collections.js";
 import { createContext, type Context, type Reader } from "./context.js";
-import { accepts, fieldOf, type Layout, type LayoutTable } from "./layout.js";
+import { accepts, fieldOf, membersTagged, type Layout, type LayoutTable } from "./layout.js";
 import { isPlain, own, put, type Fields } from "./objects.js";
 import { attempt, fullest } from "./unions.js";
 
@@ -94,12 +94,15 @@ function othersOf(layout: Layout, value: Fields): Fields {
   return others;
 }
 
-function memberFor(
-  { members, typed }: Layout,
-  value: unknown,
-  encoding: Encoding,
-): Reader | undefined {
-  const candidates = members!.filter((member) => mayHold(member, value, encoding.table));
+function memberFor(union: Layout, value: unknown, encoding: Encoding): Reader | undefined {
+  const { members, typed, tag } = union;
+  const tagged =
+    tag !== undefined && isPlain(value)
+      ? membersTagged(union, own(value, tag), encoding.table)
+      : [];
+  const candidates = tagged.length
+    ? tagged
+    : members!.filter((member) => mayHold(member, value, encoding.table));
   if (candidates.length < 2) return candidates[0];
   const scope = (encoding.scope ??= { ...createContext(), tried: new Map() });
   const attempts = candidates.map((member) =>

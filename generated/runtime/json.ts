@@ -32,6 +32,8 @@ export const objectJson: Reader = (v, c, key) =>
 
 /** The value of JSON text, or `undefined` where it is none. */
 export function parseJson(text: string): unknown {
+  // Most other text is told by its start, which spares a slow exception.
+  if (text[0] !== "{" && !/^\s*(?:[[{"\d-]|true|false|null)/.test(text)) return undefined;
   try {
     return JSON.parse(text);
   } catch {

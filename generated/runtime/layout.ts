@@ -25,6 +25,8 @@ export interface Layout {
   into?: "set" | "map" | "record" | "entry" | "tuple" | "value" | "json" | "null";
   /** The members of a union that are containers. */
   members?: Reader[];
+  /** The literal field that tells the objects among them apart. */
+  tag?: string;
   /** The readers of those members' typed values, where they differ. */
   typed?: Reader[];
   /** Any string will do, so an unfinished one can be shown. */
@@ -47,4 +49,28 @@ export function accepts(reader: Reader, v: unknown, mend?: Mend): boolean {
   const c = createContext(mend);
   reader(v, c, undefined);
   return !c.failures;
+}
+
+const tagged = /* @__PURE__ */ new WeakMap<Layout, Map<unknown, Reader[]>>();
+
+/** The members of a union whose tag may have this value. */
+export function membersTagged(
+  union: Layout,
+  value: unknown,
+  table: LayoutTable,
+  mend?: Mend,
+): Reader[] {
+  let byValue = tagged.get(union);
+  if (!byValue) tagged.set(union, (byValue = new Map()));
+  const known = byValue.get(value);
+  if (known) return known;
+  const taking = (how?: Mend): Reader[] =>
+    union.members!.filter((member) => {
+      const field = fieldOf(table.get(member) ?? {}, union.tag!);
+      return field && accepts(field[1], value, how);
+    });
+  const members = taking();
+  // Only real values are kept, so that replies cannot make the table grow.
+  if (members.length) byValue.set(value, members);
+  return members.length || !mend ? members : taking(mend);
 }

@@ -77,6 +77,7 @@ function repaired(repair: RepairKind, outcome: Attempt, c: Context, key: Key): u
 }
 
 export function repairsOf(c: Context, repairs: Repair[] = []): Repair[] {
+  if (!c.notes.length) return repairs;
   eachNote(c.notes, ({ repair }, path) => repair && addRepair(repairs, repair as RepairKind, path));
   return repairs;
 }

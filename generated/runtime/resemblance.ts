@@ -47,7 +47,7 @@ function study(form: Form): Resemblance {
   visit(form.read);
 
   const ownKey = keys.size
-    ? new RegExp(`\\W(?:${Array.from(keys).join("|")})["'”’]?\\s{0,20}[:=]`, "i")
+    ? new RegExp(`\\W(?:${Array.from(keys).join("|")})["'\u201d\u2019]?\\s{0,20}[:=]`, "i")
     : undefined;
   return {
     takesArrays,
@@ -57,7 +57,7 @@ function study(form: Form): Resemblance {
       return (
         takesArrays &&
         (takesNumbers || !isCitation(text)) &&
-        /^\[\s*(?:["'“[{\d-]|true|false|null)/.test(text)
+        /^\[\s*(?:["'\u201c[{\d-]|true|false|null)/.test(text)
       );
     },
   };

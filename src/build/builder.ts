@@ -6,7 +6,7 @@ import { Stop } from "../errors.js";
 import { noteOwnFiles } from "../package.js";
 import { ParseCache, readModel } from "../read/index.js";
 import { writeCache, type Cached } from "./cache.js";
-import { emitAll, type Output } from "./compile.js";
+import { emitAll, type Emitted, type Output } from "./compile.js";
 import { applyChanges, normalized, ownedPaths, planChanges, readFolder } from "./folder.js";
 import { format, type Formatted } from "./format.js";
 import type { GenerateResult } from "./generate.js";
@@ -19,9 +19,11 @@ export class Builder {
 
   readonly #invocation: Invocation;
   readonly #parsed = new ParseCache();
+  readonly #emitted: Emitted | undefined;
   #formatted: Formatted | undefined;
 
-  constructor(invocation: Invocation, cached: Cached | undefined) {
+  constructor(invocation: Invocation, cached: Cached | undefined, emitted?: Emitted) {
+    this.#emitted = emitted;
     this.#invocation = invocation;
     this.#formatted = cached?.formatted;
   }
@@ -39,7 +41,7 @@ export class Builder {
   async #build(disk: Disk): Promise<GenerateResult> {
     const settings = loadSettings(this.#invocation, disk);
     noteOwnFiles(disk);
-    const output = emitAll(readModel(settings, disk, this.#parsed), settings);
+    const output = emitAll(readModel(settings, disk, this.#parsed), settings, disk, this.#emitted);
     const update = (): Promise<GenerateResult> => this.#update(output, settings, disk);
     return this.#invocation.check ? update() : whileLocked(output.folder, update);
   }

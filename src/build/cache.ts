@@ -1,9 +1,8 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Invocation } from "../config/invocation.js";
-import { digest } from "../disk.js";
+import { digest, ifPermitted, writeAtomically } from "../disk.js";
 import { PACKAGE_ROOT } from "../package.js";
-import { writeAtomically } from "./folder.js";
 import type { Formatted } from "./format.js";
 import type { BuildRecord } from "./record.js";
 
@@ -21,20 +20,16 @@ function pathOf({ root, cwd, options }: Invocation): string {
 
 /** The first line is a digest of the rest, so a damaged cache is no cache. */
 export function readCache(invocation: Invocation): Cached | undefined {
-  try {
-    const [sum, json] = readFileSync(pathOf(invocation), "utf8").split("\n");
-    return digest(json!) === sum ? JSON.parse(json!) : undefined;
-  } catch {
-    return undefined;
-  }
+  const [sum, json = ""] =
+    ifPermitted(() => readFileSync(pathOf(invocation), "utf8").split("\n")) ?? [];
+  return digest(json) === sum ? JSON.parse(json) : undefined;
 }
 
+/** A read-only node_modules only makes the next run slower. */
 export function writeCache(invocation: Invocation, cached: Cached): void {
   const json = JSON.stringify(cached);
-  try {
+  ifPermitted(() => {
     mkdirSync(dirname(pathOf(invocation)), { recursive: true });
     writeAtomically(pathOf(invocation), `${digest(json)}\n${json}`);
-  } catch {
-    // A read-only node_modules only makes the next run slower.
-  }
+  });
 }

@@ -1,6 +1,6 @@
 // From the model to the text of every output file. Nothing is written here.
 import { resolve } from "node:path";
-import { slashed } from "../disk.js";
+import { digest, slashed, type Disk } from "../disk.js";
 import {
   emitIndex,
   emitJson,
@@ -11,6 +11,8 @@ import {
 } from "../emit/module.js";
 import { emitTools, TOOLS_FILE } from "../emit/tools.js";
 import { Stop } from "../errors.js";
+import { fingerprintOf } from "../model/fingerprint.js";
+import type { Declared } from "../model/shape.js";
 import type { Problem } from "../model/problem.js";
 import type { Model } from "../read/index.js";
 import { compareText } from "../text.js";
@@ -33,7 +35,10 @@ export const NO_TYPES: Problem = {
   fix: "Tag an exported type, or name one with --type:\n\n/** @structured */\nexport interface Person {\n  name: string;\n}",
 };
 
-export function emitAll(model: Model, settings: Settings): Output {
+/** The files of each type, by its fingerprint. Watch mode keeps one, and emits only what has changed. */
+export type Emitted = Map<string, [path: string, text: string][]>;
+
+export function emitAll(model: Model, settings: Settings, disk: Disk, emitted?: Emitted): Output {
   const folder = slashed(
     resolve(settings.root, settings.out ?? resolve(model.rootDir ?? settings.root, "generated")),
   );
@@ -48,16 +53,16 @@ export function emitAll(model: Model, settings: Settings): Output {
   ];
   if (!problems.length && !model.outputs.length && !model.tools.length) throw new Stop(NO_TYPES);
 
+  const context = JSON.stringify([destination, settings.targets, settings.limits]);
+  const keys = emitted ? model.outputs.map((it) => digest(context + fingerprintOf(it))) : [];
+  const earlier = new Map(emitted);
+  emitted?.clear();
   const files = new Map<string, string>();
-  for (const output of model.outputs) {
-    const forms = buildForms(output, settings, problems);
-    if (problems.length) continue;
-    files.set(moduleFileOf(output.name), emitModule(output, forms, destination));
-    for (const { form, strict, relaxed } of forms.filter((it) => it.listed)) {
-      files.set(schemaFileOf(output.name, form.rules.target, "strict"), emitJson(strict));
-      files.set(schemaFileOf(output.name, form.rules.target, "relaxed"), emitJson(relaxed));
-    }
-  }
+  model.outputs.forEach((output, i) => {
+    const own = earlier.get(keys[i]!) ?? filesOf(output, settings, destination, problems);
+    if (own) emitted?.set(keys[i]!, own);
+    for (const [path, text] of own ?? []) files.set(path, text);
+  });
   const tools = buildTools(model.tools, settings, problems);
   if (problems.length) throw new Stop(...problems);
   if (tools.length) files.set(TOOLS_FILE, emitTools(tools, destination));
@@ -65,7 +70,25 @@ export function emitAll(model: Model, settings: Settings): Output {
   const types = model.outputs.map((it) => it.name).toSorted(compareText);
   files.set("index.ts", emitIndex(types, destination));
   for (const name of settings.client ? (["runtime", "client"] as const) : (["runtime"] as const)) {
-    for (const [path, text] of copyTemplates(name, destination)) files.set(path, text);
+    for (const [path, text] of copyTemplates(name, destination, disk)) files.set(path, text);
   }
   return { folder, files, types, tools: model.tools.map((it) => it.name) };
+}
+
+function filesOf(
+  output: Declared,
+  settings: Settings,
+  destination: Destination,
+  problems: Problem[],
+): [string, string][] | undefined {
+  const forms = buildForms(output, settings, problems);
+  if (problems.length) return undefined;
+  const files: [string, string][] = [
+    [moduleFileOf(output.name), emitModule(output, forms, destination)],
+  ];
+  for (const { form, strict, relaxed } of forms.filter((it) => it.listed)) {
+    files.push([schemaFileOf(output.name, form.rules.target, "strict"), emitJson(strict)]);
+    files.push([schemaFileOf(output.name, form.rules.target, "relaxed"), emitJson(relaxed)]);
+  }
+  return files;
 }

@@ -1,17 +1,9 @@
 // Compares the output folder with what it should hold, and brings it up to date.
 // A module is ours if its first line says so; a schema file is ours if one of our modules names it.
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { isGenerated } from "../banner.js";
-import { ifPresent } from "../disk.js";
+import { ifPresent, writeAtomically } from "../disk.js";
 import type { Problem } from "../model/problem.js";
 import { TARGET_NAMES } from "../model/targets.js";
 
@@ -128,12 +120,6 @@ export function applyChanges(
     writeAtomically(`${folder}/${path}`, after!);
     present.set(path, after!);
   }
-}
-
-export function writeAtomically(file: string, text: string): void {
-  const temporary = `${file}.gen-schemas-${process.pid}.tmp`;
-  writeFileSync(temporary, text);
-  renameSync(temporary, file);
 }
 
 function removeIfEmpty(folder: string): void {

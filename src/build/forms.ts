@@ -8,8 +8,8 @@ import { isNever, type Declared } from "../model/shape.js";
 import { unroll } from "../model/unroll.js";
 import { checkForm } from "../targets/check.js";
 import { rulesFor } from "../targets/index.js";
-import { checkLimits, measure } from "../targets/limits.js";
-import { lower } from "../targets/lower.js";
+import { checkLimits, measure, type Schema } from "../targets/limits.js";
+import { lower, type Lowered } from "../targets/lower.js";
 import type { Settings } from "../config/load.js";
 
 export interface BuiltForm extends EmittedForm {
@@ -46,6 +46,7 @@ export function buildForms(
   const plain = lower(shape, graph, rulesFor("plain", {}), name, at);
   const plainProblems = checkForm(plain, name, at);
   problems.push(...plainProblems, ...checkDefaults(plain));
+  let plainRelaxed: Schema | undefined;
   const listed = subject.targets ?? settings.targets;
   return [...new Set([...listed, "plain" as const])].flatMap((target) => {
     const rules = rulesFor(target, settings.limits);
@@ -57,7 +58,9 @@ export function buildForms(
     const strict = emitSchema(form, "strict", name);
     const usages = measure(strict, rules, at);
     problems.push(...checkLimits(usages, rules, name, at));
-    const relaxed = emitSchema(form, "relaxed", name).schema;
+    const relax = (it: Lowered): Schema => emitSchema(it, "relaxed", name).schema;
+    const relaxed =
+      form.encodings.length || form.wrapped ? relax(form) : (plainRelaxed ??= relax(plain));
     return [
       {
         form,

@@ -61,19 +61,21 @@ function withoutOwn([question, path, answer]: Fact, own: Set<string>): Fact {
   ];
 }
 
-/** The paths that are no longer as recorded. */
+/** The inputs that are no longer as recorded; failing those, such outputs. */
 export function* changesSince({ inputs, output }: BuildRecord): Generator<string> {
   const disk = new Disk();
   const own = new Set(output?.own);
+  let areInputsSame = true;
   for (const [question, path, recorded] of inputs) {
     const [, , answer] = withoutOwn([question, path, disk.answer(question, path)], own);
     if (answer === recorded) continue;
+    areInputsSame = false;
     if (question !== "entries") yield path;
     else
       for (const name of difference(recorded.split("/"), answer.split("/")))
         yield posix.join(path, name);
   }
-  if (!output) return;
+  if (!output || !areInputsSame) return;
   const digests = digestsOf(readFolder(output.folder));
   for (const path of Object.keys({ ...digests, ...output.digests })) {
     if (digests[path] !== output.digests[path]) yield `${output.folder}/${path}`;

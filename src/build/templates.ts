@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { banner } from "../banner.js";
+import { slashed, type Disk } from "../disk.js";
 import { specifierOf, type Destination } from "../emit/module.js";
 import { PACKAGE_ROOT } from "../package.js";
 
@@ -8,12 +9,13 @@ import { PACKAGE_ROOT } from "../package.js";
 export function copyTemplates(
   folder: "runtime" | "client",
   destination: Destination,
+  disk: Disk,
 ): [path: string, text: string][] {
   const source = join(PACKAGE_ROOT, "templates", folder);
   return readdirSync(source)
     .toSorted()
     .map((name) => {
-      const text = readFileSync(join(source, name), "utf8")
+      const text = String(disk.bytes(slashed(join(source, name))))
         .replaceAll("\r\n", "\n")
         .replace(/(?<= from )"(\.[^"]+)\.js"/g, (_, stem: string) =>
           specifierOf(`${stem}.ts`, destination),

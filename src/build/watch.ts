@@ -1,7 +1,7 @@
 // Rebuilds whenever something that the last build looked at has changed. Events only prompt a
 // comparison with that build's record, so neither a lost detail nor our own writes can mislead it.
 import { basename, dirname, resolve } from "node:path";
-import { watch as watchFolders, type FSWatcher } from "chokidar";
+import type { FSWatcher } from "chokidar";
 import type { Invocation } from "../config/invocation.js";
 import { ancestorsOf, Disk, FORMATTING_FILE, slashed } from "../disk.js";
 import { Builder } from "./builder.js";
@@ -25,7 +25,7 @@ export function watch(
   report: (rebuild: Rebuild) => void,
   onError: (error: unknown) => void,
 ): { close(): Promise<void> } {
-  const builder = new Builder(invocation, readCache(invocation));
+  const builder = new Builder(invocation, readCache(invocation), new Map());
   let interest: Interest = { folders: new Set(), listed: new Set(), paths: new Set() };
   let watcher: FSWatcher | undefined;
   let isWatcherStale = false;
@@ -79,6 +79,7 @@ export function watch(
       return;
     isWatcherStale = false;
     await watcher?.close();
+    const { watch: watchFolders } = await import("chokidar");
     const next = (watcher = watchFolders([...folders], {
       depth: 0,
       ignoreInitial: true,

@@ -5,7 +5,7 @@ import { slashed, type Disk } from "../disk.js";
 import { Stop, UsageError } from "../errors.js";
 import { positionOf } from "../model/problem.js";
 import { readJson } from "../read/project.js";
-import leven from "leven";
+import { distance } from "fastest-levenshtein";
 import type { Config } from "./config.js";
 import { CONFIG_FILE, type Invocation } from "./invocation.js";
 import { Config as ConfigType } from "./parser.js";
@@ -76,7 +76,8 @@ function describe({ path, message, expected }: Issue): string {
     return part;
   });
   const meant = [...keys].find(
-    (it) => leven(it.toLowerCase(), String(path.at(-1)).toLowerCase()) <= (it.length > 4 ? 2 : 1),
+    (it) =>
+      distance(it.toLowerCase(), String(path.at(-1)).toLowerCase()) <= (it.length > 4 ? 2 : 1),
   );
   return `${formatPath(path)} is not a setting${meant && meant !== path.at(-1) ? `; did you mean ${meant}?` : "."}`;
 }

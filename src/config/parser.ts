@@ -11,25 +11,26 @@ export function from_value(value: unknown): Config {
   return rt.parse(readConfig, value) as Config;
 }
 
-const readStringList: rt.Reader = (v, c, key) => {
+function readStringList(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readStringList);
   const mark = c.notes.length;
   const out = rt.slots(v.length);
   for (let i = 0; i < v.length; i++) out[i] = rt.string(v[i], c, i);
   return rt.leave(c, mark, key, out);
-};
+}
 
-const readConfigOut: rt.Reader = (v, c, key) =>
-  typeof v === "string" && rt.minLength(v, 1)
+function readConfigOut(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return typeof v === "string" && rt.minLength(v, 1)
     ? v
     : rt.mismatch(v, c, key, "a string (at least 1 character)", readConfigOut);
+}
 
-const readTarget: rt.Reader = (v, c, key) =>
-  v === "openai" ||
-  v === "anthropic" ||
-  v === "gemini" ||
-  v === "selfhosted" ||
-  v === "plain"
+function readTarget(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return v === "openai" ||
+    v === "anthropic" ||
+    v === "gemini" ||
+    v === "selfhosted" ||
+    v === "plain"
     ? v
     : rt.mismatch(
       v,
@@ -39,25 +40,28 @@ const readTarget: rt.Reader = (v, c, key) =>
       readTarget,
       ["openai", "anthropic", "gemini", "selfhosted", "plain"],
     );
+}
 
-const readConfigTargets: rt.Reader = (v, c, key) => {
+function readConfigTargets(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readConfigTargets);
   if (v.length < 1) rt.fail(v, c, key, "at least 1 item");
   const mark = c.notes.length;
   const out = rt.slots(v.length);
   for (let i = 0; i < v.length; i++) out[i] = readTarget(v[i], c, i);
   return rt.leave(c, mark, key, out);
-};
+}
 
-const readConfigImportExtension: rt.Reader = (v, c, key) =>
-  v === ".js" || v === ".ts" || v === "none"
+function readConfigImportExtension(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return v === ".js" || v === ".ts" || v === "none"
     ? v
     : rt.mismatch(v, c, key, '".js", ".ts" or "none"', readConfigImportExtension, [".js", ".ts", "none"]);
+}
 
-const readCount: rt.Reader = (v, c, key) =>
-  rt.isInteger(v) && v >= 0
+function readCount(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return rt.isInteger(v) && v >= 0
     ? v
     : rt.mismatch(v, c, key, "a safe integer (at least 0)", readCount);
+}
 
 const limitsKeys = [
   "properties",
@@ -71,7 +75,7 @@ const limitsKeys = [
   "strictTools",
 ];
 
-const readLimits: rt.Reader = (v, c, key) => {
+function readLimits(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readLimits);
   const mark = c.notes.length;
   const out: rt.Fields = {};
@@ -92,11 +96,11 @@ const readLimits: rt.Reader = (v, c, key) => {
   if (v["strictTools"] != null) out["strictTools"] = readCount(v["strictTools"], c, "strictTools");
   rt.closed(v, c, limitsKeys);
   return rt.leave(c, mark, key, out);
-};
+}
 
 const configLimitsKeys = ["openai", "anthropic", "gemini", "selfhosted", "plain"];
 
-const readConfigLimits: rt.Reader = (v, c, key) => {
+function readConfigLimits(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readConfigLimits);
   const mark = c.notes.length;
   const out: rt.Fields = {};
@@ -107,7 +111,7 @@ const readConfigLimits: rt.Reader = (v, c, key) => {
   if (v["plain"] != null) out["plain"] = readLimits(v["plain"], c, "plain");
   rt.closed(v, c, configLimitsKeys);
   return rt.leave(c, mark, key, out);
-};
+}
 
 const configKeys = [
   "$schema",
@@ -124,7 +128,7 @@ const configKeys = [
   "limits",
 ];
 
-const readConfig: rt.Reader = (v, c, key) => {
+function readConfig(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readConfig);
   const mark = c.notes.length;
   const out: rt.Fields = {};
@@ -146,7 +150,7 @@ const readConfig: rt.Reader = (v, c, key) => {
   if (v["limits"] != null) out["limits"] = readConfigLimits(v["limits"], c, "limits");
   rt.closed(v, c, configKeys);
   return rt.leave(c, mark, key, out);
-};
+}
 
 const layouts = (): rt.Layouts => [
   [readStringList, { items: rt.string }],
@@ -212,7 +216,7 @@ export const Config: rt.OutputType<Config, "plain"> = /* @__PURE__ */ rt.outputT
       // schemas/plain/Config.strict.json
       strict: '{"description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":"string"},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","type":"array","items":{"type":"string"}},"project":{"description":"The tsconfig. Default: the nearest.","type":"string"},"types":{"description":"Exported types to generate though they are untagged.","type":"array","items":{"type":"string"}},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":"string","minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},"client":{"description":"Whether to emit `client/` too.","type":"boolean"},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":"boolean"},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":"boolean"},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":"boolean"},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","type":"string","enum":[".js",".ts","none"]},"limits":{"description":"Overrides of a provider\'s limits.","type":"object","properties":{"openai":{"$ref":"#/$defs/Limits"},"anthropic":{"$ref":"#/$defs/Limits"},"gemini":{"$ref":"#/$defs/Limits"},"selfhosted":{"$ref":"#/$defs/Limits"},"plain":{"$ref":"#/$defs/Limits"}},"required":[],"additionalProperties":false}},"required":[],"additionalProperties":false,"$defs":{"Limits":{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","type":"integer","minimum":0},"depth":{"description":"Levels of nested objects.","type":"integer","minimum":0},"enumValues":{"description":"Values in all of a schema\'s enums.","type":"integer","minimum":0},"characters":{"description":"Characters in property names, definition names and enum values.","type":"integer","minimum":0},"largeEnumValues":{"description":"The number of values above which an enum is large.","type":"integer","minimum":0},"largeEnumCharacters":{"description":"Characters in one large enum.","type":"integer","minimum":0},"optionalProperties":{"description":"Optional properties in one request.","type":"integer","minimum":0},"unions":{"description":"Union-typed and nullable places in one request.","type":"integer","minimum":0},"strictTools":{"description":"Strict tools in one request.","type":"integer","minimum":0}},"required":[],"additionalProperties":false}}}',
       // schemas/plain/Config.relaxed.json
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":["string","null"]},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","anyOf":[{"$ref":"#/$defs/Files"}]},"project":{"description":"The tsconfig. Default: the nearest.","type":["string","null"]},"types":{"description":"Exported types to generate though they are untagged.","anyOf":[{"$ref":"#/$defs/Files"}]},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":["string","null"],"minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","anyOf":[{"type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},{"type":"null"}]},"client":{"description":"Whether to emit `client/` too.","type":["boolean","null"]},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":["boolean","null"]},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":["boolean","null"]},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":["boolean","null"]},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","anyOf":[{"type":"string","enum":[".js",".ts","none"]},{"type":"null"}]},"limits":{"description":"Overrides of a provider\'s limits.","anyOf":[{"type":"object","properties":{"openai":{"$ref":"#/$defs/Openai"},"anthropic":{"$ref":"#/$defs/Openai"},"gemini":{"$ref":"#/$defs/Openai"},"selfhosted":{"$ref":"#/$defs/Openai"},"plain":{"$ref":"#/$defs/Openai"}},"required":[],"additionalProperties":false},{"type":"null"}]}},"required":[],"additionalProperties":false,"$defs":{"Files":{"anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"Openai":{"anyOf":[{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"depth":{"description":"Levels of nested objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"enumValues":{"description":"Values in all of a schema\'s enums.","anyOf":[{"$ref":"#/$defs/Count"}]},"characters":{"description":"Characters in property names, definition names and enum values.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumValues":{"description":"The number of values above which an enum is large.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumCharacters":{"description":"Characters in one large enum.","anyOf":[{"$ref":"#/$defs/Count"}]},"optionalProperties":{"description":"Optional properties in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"unions":{"description":"Union-typed and nullable places in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"strictTools":{"description":"Strict tools in one request.","anyOf":[{"$ref":"#/$defs/Count"}]}},"required":[],"additionalProperties":false},{"type":"null"}]},"Count":{"type":["integer","null"],"minimum":0}}}',
+      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":["string","null"]},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"project":{"description":"The tsconfig. Default: the nearest.","type":["string","null"]},"types":{"description":"Exported types to generate though they are untagged.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":["string","null"],"minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","anyOf":[{"type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},{"type":"null"}]},"client":{"description":"Whether to emit `client/` too.","type":["boolean","null"]},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":["boolean","null"]},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":["boolean","null"]},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":["boolean","null"]},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","anyOf":[{"type":"string","enum":[".js",".ts","none"]},{"type":"null"}]},"limits":{"description":"Overrides of a provider\'s limits.","anyOf":[{"type":"object","properties":{"openai":{"$ref":"#/$defs/Openai"},"anthropic":{"$ref":"#/$defs/Openai"},"gemini":{"$ref":"#/$defs/Openai"},"selfhosted":{"$ref":"#/$defs/Openai"},"plain":{"$ref":"#/$defs/Openai"}},"required":[],"additionalProperties":false},{"type":"null"}]}},"required":[],"additionalProperties":false,"$defs":{"Openai":{"anyOf":[{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"depth":{"description":"Levels of nested objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"enumValues":{"description":"Values in all of a schema\'s enums.","anyOf":[{"$ref":"#/$defs/Count"}]},"characters":{"description":"Characters in property names, definition names and enum values.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumValues":{"description":"The number of values above which an enum is large.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumCharacters":{"description":"Characters in one large enum.","anyOf":[{"$ref":"#/$defs/Count"}]},"optionalProperties":{"description":"Optional properties in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"unions":{"description":"Union-typed and nullable places in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"strictTools":{"description":"Strict tools in one request.","anyOf":[{"$ref":"#/$defs/Count"}]}},"required":[],"additionalProperties":false},{"type":"null"}]},"Count":{"type":["integer","null"],"minimum":0}}}',
     },
   },
 });

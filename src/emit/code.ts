@@ -2,13 +2,21 @@
 
 export const WIDTH = 100;
 
+// oxlint-disable-next-line no-control-regex
+const SPECIAL = /[\\'\x00-\x1f\u2028\u2029\ud800-\udfff]/;
+
+/** In double quotes, unless the text has some. */
 export function stringLiteral(text: string): string {
+  const quote = text.includes('"') ? "'" : '"';
+  if (!SPECIAL.test(text)) return quote + text + quote;
   const double = JSON.stringify(text).replace(
     /[\u2028\u2029]/g,
     (it) => `\\u${it.charCodeAt(0).toString(16)}`,
   );
-  if (!text.includes('"') || text.split("'").length >= text.split('"').length) return double;
-  return `'${double.slice(1, -1).replace(/\\.|'/g, (it) => (it === '\\"' ? '"' : it === "'" ? "\\'" : it))}'`;
+  // Inside, each `"` has a backslash before it.
+  return quote === '"'
+    ? double
+    : `'${double.slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
 }
 
 export function isIdentifier(name: string): boolean {

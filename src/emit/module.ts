@@ -6,7 +6,7 @@ import type { Declared, Export, Target } from "../model/shape.js";
 import type { Lowered } from "../targets/lower.js";
 import type { Schema, Usage } from "../targets/limits.js";
 import { optionalKeysOf } from "../targets/rules.js";
-import { block, docComment, jsonLiteral, Names, stringLiteral } from "./code.js";
+import { block, docComment, jsonLiteral, Names, pascalCase, stringLiteral } from "./code.js";
 import { Readers } from "./readers.js";
 
 export interface EmittedForm {
@@ -95,11 +95,19 @@ export function formsCode(
 ): { code: string; firstReader: string } {
   const plain = forms.find((it) => it.form.rules.target === "plain")!.form;
   const roots = forms.map(({ form }) => readers.reader(form.shape, name, form, plain));
+  const texts = forms.map((it) => ({
+    strict: JSON.stringify(it.strict),
+    relaxed: JSON.stringify(it.relaxed),
+  }));
+  const all = texts.flatMap(Object.values);
   const entries = forms.map((it, i) => {
     const { target } = it.form.rules;
     const schemas = (["strict", "relaxed"] as const).map((kind) => {
       const comment = it.listed ? `// ${schemaFileOf(name, target, kind)}\n` : "";
-      return `${comment}${kind}: ${stringLiteral(JSON.stringify(it[kind]))}`;
+      const text = texts[i]![kind];
+      const isRepeated = all.indexOf(text) !== all.lastIndexOf(text);
+      const literal = stringLiteral(text);
+      return `${comment}${kind}: ${isRepeated ? readers.constant(pascalCase(`${name} ${kind}`), literal) : literal}`;
     });
     const traits = Object.entries(traitsOf(it)).map(
       ([key, value]) => `${key}: ${jsonLiteral(value)}`,

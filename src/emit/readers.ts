@@ -61,7 +61,9 @@ export class Readers {
   }
 
   #container(container: Container, outerHint: string, form: ReaderForm, plain: ReaderForm): string {
-    const known = this.#byContainer.get(container);
+    // A form with no encodings is read just as the plain one is.
+    const identity = (!form.encodings.length && form.plainOf.get(container)) || container;
+    const known = this.#byContainer.get(identity);
     if (known) return known;
     const hint = pascalCase(structuralName({ kind: "ref", to: container }) ?? outerHint);
     let name: string | undefined;
@@ -74,7 +76,7 @@ export class Readers {
       const shared = byEncodings.get(encodings);
       if (shared) return shared;
       byEncodings.set(encodings, (name = this.#name(hint, form)));
-      this.#byContainer.set(container, name);
+      this.#byContainer.set(identity, name);
     }
     name = this.#declare(
       containerReader(container, this.#drafting(hint, form, plain)),
@@ -82,7 +84,7 @@ export class Readers {
       form,
       name,
     );
-    this.#byContainer.set(container, name);
+    this.#byContainer.set(identity, name);
     return name;
   }
 
@@ -92,18 +94,18 @@ export class Readers {
       hint,
       reader: (shape, inner) => this.reader(shape, inner, form, plain),
       plainReader: (shape, inner) => this.reader(shape, inner, plain, plain),
-      constant: (suffix, code) => {
-        let name = this.#byCode.get(code);
-        if (!name) {
-          name = this.#names.take(
-            (hint + suffix).replace(/^\d*(.)/, (_, first: string) => first.toLowerCase()),
-          );
-          this.#byCode.set(code, name);
-          this.declarations.push(`const ${name} = ${code};`);
-        }
-        return name;
-      },
+      constant: (suffix, code) => this.constant(hint + suffix, code),
     };
+  }
+
+  constant(hint: string, code: string): string {
+    let name = this.#byCode.get(code);
+    if (!name) {
+      name = this.#names.take(hint.replace(/^\d*(.)/, (_, first: string) => first.toLowerCase()));
+      this.#byCode.set(code, name);
+      this.declarations.push(`const ${name} = ${code};`);
+    }
+    return name;
   }
 
   #name(hint: string, form: ReaderForm): string {
@@ -116,17 +118,18 @@ export class Readers {
   }
 
   #declare({ body, layout }: Draft, hint: string, form: ReaderForm, reserved?: string): string {
-    const code =
-      typeof body === "string" ? `\n${indent(body)}` : ` {\n${indent(body.join("\n"))}\n}`;
+    const code = indent(typeof body === "string" ? `return ${body};` : body.join("\n"));
     const key = code + layout.join();
     const known = reserved ? undefined : this.#byCode.get(key);
     if (known) return known;
     const name = reserved ?? this.#name(hint, form);
     this.#byCode.set(key, name);
-    const typed = `const ${name}: rt.Reader = (v, c, key) =>${code.replaceAll(SELF, name)};`;
-    this.declarations.push(
-      this.#typed ? typed : typed.replace(/^( *(?:const|let) \w+): [\w.[\]]+ =/gm, "$1 ="),
-    );
+    // Not arrow functions, which take half as long again to load.
+    const head = this.#typed ? "(v: unknown, c: rt.Context, key: rt.Key): unknown" : "(v, c, key)";
+    const own = (
+      this.#typed ? code : code.replace(/^  const out: rt\.Fields/m, "  const out")
+    ).replaceAll(SELF, name);
+    this.declarations.push(`function ${name}${head} {\n${own}\n}`);
     if (layout.length) this.#layouts.push(list("[", [name, list("{", layout, "}", 84)], "]"));
     return name;
   }

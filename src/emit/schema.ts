@@ -21,7 +21,13 @@ import type { Lowered } from "../targets/lower.js";
 import { plain } from "../targets/plain.js";
 import { orList } from "../text.js";
 import { defaultIn } from "./defaults.js";
-import { printSchema, SchemaGraph, type Body, type SchemaNode } from "./sharing.js";
+import {
+  printSchema,
+  SchemaGraph,
+  type Body,
+  type Properties,
+  type SchemaNode,
+} from "./sharing.js";
 
 export interface EmittedSchema extends WireSchema {
   /** The constraints that are only described to the model, each with its path. */
@@ -64,6 +70,7 @@ export function emitSchema(
   const rules = relaxed ? plain : form.rules;
   const graph = new SchemaGraph();
   const nodes = new Map<Container, SchemaNode>();
+  const scalarNodes = [new Map<Shape, SchemaNode>(), new Map<Shape, SchemaNode>()];
   const parserOnly: string[] = [];
 
   function annotated(
@@ -84,6 +91,17 @@ export function emitSchema(
   }
 
   function shapeNode(shape: Shape, hint: string, path: string, orNull = false): SchemaNode {
+    const known = scalarNodes[Number(orNull)]!;
+    let node = known.get(shape);
+    if (node) return node;
+    const noted = parserOnly.length;
+    node = newNode(shape, hint, path, orNull);
+    // Each path that a constraint is only described at is to be listed.
+    if (shape.kind !== "ref" && parserOnly.length === noted) known.set(shape, node);
+    return node;
+  }
+
+  function newNode(shape: Shape, hint: string, path: string, orNull: boolean): SchemaNode {
     const name = shape.name ?? hint;
     const members = membersOf(shape);
     if (orNull && !admitsNull(shape)) {
@@ -183,9 +201,7 @@ export function emitSchema(
     const reserved = form.graph.recursive.has(container) ? graph.reserve(name) : undefined;
     if (reserved) nodes.set(container, reserved);
     const body = containerBody(container, name, form.graph.paths.get(container)!);
-    const node = reserved ? graph.fill(reserved, body) : graph.node(body, name);
-    if (container.kind === "object")
-      node.sources ??= new Map(container.fields.map((it) => [it.key, it.at]));
+    const node = reserved ? graph.complete(reserved, body) : graph.node(body, name);
     nodes.set(container, node);
     return node;
   }
@@ -216,22 +232,19 @@ export function emitSchema(
     const isOmissible = (field: Field): boolean => !!field.optional && (relaxed || !field.nullable);
     const fields = object.fields.filter((field) => relaxed || !isNever(field.shape));
     if (rules.requiredFirst) fields.sort((a, b) => Number(isOmissible(a)) - Number(isOmissible(b)));
-    const properties: Record<string, SchemaNode> = Object.create(null);
-    const required = new Set<string>();
+    const properties: Properties = [];
+    const required: string[] = [];
     for (const field of fields) {
-      properties[field.key] = fieldNode(
-        field,
-        childPath(path, field.key),
-        !!(relaxed ? field.optional : field.nullable),
-      );
-      if (!isOmissible(field)) required.add(field.key);
+      const orNull = !!(relaxed ? field.optional : field.nullable);
+      properties.push([field.key, fieldNode(field, childPath(path, field.key), orNull), field.at]);
+      if (!isOmissible(field)) required.push(field.key);
     }
     const { index, description } = object;
     let body: Body = { description, type: "object" };
     if (fields.length || !index)
       Object.assign(body, {
         properties,
-        required: Object.keys(properties).filter((key) => required.has(key)),
+        required,
       });
     if (!index || isNever(index.value)) {
       if (!object.open || rules !== plain) body["additionalProperties"] = false;

@@ -6,12 +6,14 @@ import { joinText } from "../model/shape.js";
 import type { Schema, WireSchema } from "../targets/limits.js";
 import { Names, pascalCase } from "./code.js";
 
+export type Properties = [key: string, node: SchemaNode, at: Source][];
+
 export interface Body {
   description?: string | undefined;
   default?: unknown;
   /** The node that this one only annotates. */
   inner?: SchemaNode;
-  properties?: Record<string, SchemaNode>;
+  properties?: Properties;
   [keyword: string]: unknown;
 }
 
@@ -23,21 +25,21 @@ export class SchemaNode {
   /** Of its text with every part that is not recursive written out. */
   size = 0;
   recursive = false;
-  /** Where each property is declared. */
-  sources: Map<string, Source> | undefined;
 
   constructor(id: number, name: string) {
     this.id = id;
     this.name = name;
   }
 
-  toJSON(): number {
-    return this.id;
+  fill(body: Body, text: string, children: SchemaNode[]): this {
+    this.body = body;
+    this.children = children;
+    this.size = text.length;
+    for (const child of children) this.size += child.recursive ? REF_SIZE : child.size;
+    return this;
   }
 }
 
-const ONE = ["inner", "items", "additionalProperties", "propertyNames"];
-const MANY = ["anyOf", "prefixItems"];
 const REF_SIZE = '{"$ref":"#/$defs/"}'.length;
 
 export class SchemaGraph {
@@ -45,10 +47,14 @@ export class SchemaGraph {
   #count = 0;
 
   node(body: Body, name: string): SchemaNode {
-    const text = JSON.stringify(body);
+    const children: SchemaNode[] = [];
+    const text = textOf(body, children);
     let node = this.#byText.get(text);
     if (!node)
-      this.#byText.set(text, (node = this.fill(new SchemaNode(this.#count++, name), body, text)));
+      this.#byText.set(
+        text,
+        (node = new SchemaNode(this.#count++, name).fill(body, text, children)),
+      );
     return node;
   }
 
@@ -57,21 +63,32 @@ export class SchemaGraph {
     return Object.assign(new SchemaNode(this.#count++, name), { recursive: true });
   }
 
-  fill(node: SchemaNode, body: Body, text = JSON.stringify(body)): SchemaNode {
-    node.body = body;
-    const parts = [
-      ...Object.values(body.properties ?? {}),
-      ...ONE.map((it) => body[it]),
-      ...MANY.flatMap((it) => body[it]),
-    ];
-    node.children = parts.filter((it) => it instanceof SchemaNode);
-    node.size = node.children.reduce(
-      (sum, it) => sum + (it.recursive ? REF_SIZE : it.size),
-      text.length,
-    );
-    return node;
+  complete(reserved: SchemaNode, body: Body): SchemaNode {
+    const children: SchemaNode[] = [];
+    return reserved.fill(body, textOf(body, children), children);
   }
 }
+
+/** About as long as the body's JSON, with each child as its id. */
+function textOf(body: Body, children: SchemaNode[]): string {
+  let text = "";
+  for (const keyword in body) {
+    const value = body[keyword];
+    if (value === undefined) continue;
+    text += `"${keyword}":`;
+    if (value instanceof SchemaNode) text += children[children.push(value) - 1]!.id;
+    else if (keyword === "properties") {
+      for (const [key, child] of value as Properties)
+        text += `${key.length}:${key}:${children[children.push(child) - 1]!.id},`;
+    } else if (isNodeList(keyword))
+      for (const child of value as SchemaNode[])
+        text += `${children[children.push(child) - 1]!.id},`;
+    else text += keyword === "type" ? `"${value}",` : `${JSON.stringify(value)},`;
+  }
+  return text;
+}
+
+const isNodeList = (keyword: string): boolean => keyword === "anyOf" || keyword === "prefixItems";
 
 export function printSchema(root: SchemaNode, rootRef: boolean): WireSchema {
   const core = root.body.inner ?? root;
@@ -92,22 +109,32 @@ export function printSchema(root: SchemaNode, rootRef: boolean): WireSchema {
   }
 
   function inline(node: SchemaNode, print = use): Schema {
-    const { inner, properties, ...rest } = node.body;
-    if (inner) return annotate(print(inner), node.body);
+    const { body } = node;
+    if (body.inner) return annotate(print(body.inner), body);
     const schema: Schema = {};
-    for (const keyword in node.body) {
-      const value = rest[keyword];
-      if (keyword === "properties") schema.properties = {};
+    for (const keyword in body) {
+      const value = body[keyword];
+      if (keyword === "properties") schema.properties = propertiesOf(value as Properties);
       else if (value instanceof SchemaNode) schema[keyword] = use(value);
-      else if (MANY.includes(keyword)) schema[keyword] = (value as SchemaNode[]).map(use);
+      else if (isNodeList(keyword)) schema[keyword] = (value as SchemaNode[]).map(use);
       else if (value !== undefined) schema[keyword] = value;
     }
-    for (const key in properties) {
-      const property = use(properties[key]!);
-      put(schema.properties!, key, property);
-      if (node.sources?.has(key)) sources.set(property, node.sources.get(key)!);
+    // An object lists integer keys first, and `required` must have the same order.
+    if (schema.required?.some((key) => key < ":")) {
+      const required = new Set(schema.required);
+      schema.required = Object.keys(schema.properties!).filter((key) => required.has(key));
     }
     return schema;
+  }
+
+  function propertiesOf(properties: Properties): Record<string, Schema> {
+    const printed: Record<string, Schema> = {};
+    for (const [key, node, at] of properties) {
+      const property = use(node);
+      put(printed, key, property);
+      sources.set(property, at);
+    }
+    return printed;
   }
 
   const schema = inline(root, inline);

@@ -29,7 +29,7 @@ export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
   const last = [
     ...members.flatMap((member) => decoderOf(member) ?? []),
     any?.accepts === "non-null" ? "rt.nonNullJson(v, c, key)" : mismatch(),
-  ].join(" ??\n");
+  ].join(" ??\n  ");
   const isText = members.some(
     (it) =>
       it.kind === "string" &&
@@ -45,16 +45,12 @@ export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
   if (!statements.length && !refs.length && !any)
     return { body: tests.length ? conditional(anyOf(tests), last) : last, layout };
 
-  if (tests.length) statements.push(`if (${anyOf(tests).replaceAll("\n", "\n  ")}) return v;`);
+  if (tests.length) statements.push(`if (${anyOf(tests)}) return v;`);
   // `{}` and `object` give the same value as any other member would, or the build has refused the union.
   if (any) {
     const isContainer = "rt.isArray(v) || rt.isPlain(v)";
     return {
-      body: [
-        ...statements,
-        `if (${isContainer}) return rt.anyJson(v, c, key);`,
-        `return ${last.replaceAll("??\n", "?? ")};`,
-      ],
+      body: [...statements, `if (${isContainer}) return rt.anyJson(v, c, key);`, `return ${last};`],
       layout,
     };
   }
@@ -89,14 +85,18 @@ export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
   if (tag) statements.push(`if (${isObject}) {\n${indent(dispatch(objects, tag, call))}\n}`);
   else if (objects.length) statements.push(`if (${isObject}) ${call(objects)}`);
   return {
-    body: [...statements, `return ${last.replaceAll("??\n", "?? ")};`],
-    layout: [...layout, ...layoutOf(shape, readers, hintOf, drafting)],
+    body: [...statements, `return ${last};`],
+    layout: [
+      ...layout,
+      ...layoutOf(shape, readers, hintOf, drafting),
+      ...(tag ? [`tag: ${stringLiteral(tag)}`] : []),
+    ],
   };
 }
 
 function anyOf(tests: string[]): string {
   const parts = tests.length > 1 ? tests.map((it) => (it.includes("&&") ? `(${it})` : it)) : tests;
-  return parts.join(parts.join(" || ").length < WIDTH - 20 ? " || " : " ||\n");
+  return parts.join(parts.join(" || ").length < WIDTH - 20 ? " || " : " ||\n  ");
 }
 
 function conditional(test: string, otherwise: string): string {

@@ -3,6 +3,7 @@ import * as runtime from "../../templates/runtime/index.js";
 import { bound, FORMATS, type Constraints, type Format } from "./constraints.js";
 import {
   admitsNull,
+  isNever,
   membersOf,
   NEVER,
   type Container,
@@ -131,12 +132,22 @@ export function createOverlapFinder(): (members: Member[]) => Overlap {
       if (!declares) return APART;
     }
     let verdict: Verdict = a.into === b.into ? ALIKE : CLASH;
-    const keys = [...new Set([...a.fields, ...b.fields].map((field) => field.key))];
-    const pairs = keys.map((key) => [fieldAt(a, key), fieldAt(b, key)] as const);
-    // Scalars first: a tag settles the matter without a walk through the rest.
-    const isFlat = (pair: (typeof pairs)[number]): boolean =>
-      pair.every((it) => it.shape.kind !== "ref");
-    for (const [x, y] of [...pairs.filter(isFlat), ...pairs.filter((pair) => !isFlat(pair))]) {
+    // Literals first: a tag settles the matter without a walk through the rest.
+    const differsIn = (field: Field): boolean =>
+      field.shape.kind === "enum" &&
+      !field.optional &&
+      values(fieldAt(a, field.key), fieldAt(b, field.key)) === APART;
+    if (a.fields.some(differsIn)) return APART;
+    const lacks = (object: ObjectShape, other: ObjectShape): boolean =>
+      other.fields.some(
+        (field) =>
+          !field.optional &&
+          isNever(fieldAt(object, field.key).shape) &&
+          !fieldAt(object, field.key).declared,
+      );
+    if (lacks(a, b) || lacks(b, a)) return APART;
+    for (const key of new Set([...a.fields, ...b.fields].map(keyOf))) {
+      const [x, y] = [fieldAt(a, key), fieldAt(b, key)];
       const present = values(x, y);
       if (present === APART && !(x.optional && y.optional)) return APART;
       const absent = x.optional && y.optional && !sameDefault(x, y) ? CLASH : ALIKE;
@@ -150,7 +161,7 @@ export function createOverlapFinder(): (members: Member[]) => Overlap {
   /** Compares what two places make of a value that is present. */
   function values(a: Place, b: Place): Verdict {
     const verdict = shapes(a.shape, b.shape);
-    if (a.dropped !== b.dropped && verdict !== APART) return CLASH;
+    if (!a.dropped !== !b.dropped && verdict !== APART) return CLASH;
     const [absentA, absentB] = [a, b].map(
       (it) => it.declared && it.optional && !admitsNull(it.shape),
     );
@@ -201,13 +212,17 @@ const sameDefault = (a: Place, b: Place): boolean =>
   runtime.fingerprint([a.default?.json, !a.default]) ===
   runtime.fingerprint([b.default?.json, !b.default]);
 
+const places = new WeakMap<ObjectShape, Map<string | undefined, Place>>();
+
+/** Without a key: the place of any key that is not declared. */
 function fieldAt(object: ObjectShape, key: string | undefined): Place {
-  const field = object.fields.find((it) => it.key === key);
-  if (field) return { ...field, declared: true };
-  if (object.index) return { shape: object.index.value, optional: true };
-  return object.open
-    ? { shape: ANYTHING, optional: true, dropped: true }
-    : { shape: NEVER, optional: true };
+  let byKey = places.get(object);
+  if (!byKey) {
+    byKey = new Map(object.fields.map((field) => [field.key, { ...field, declared: true }]));
+    const shape = object.index?.value ?? (object.open ? ANYTHING : NEVER);
+    places.set(object, byKey.set(undefined, { shape, optional: true, dropped: !!object.open }));
+  }
+  return byKey.get(key) ?? byKey.get(undefined)!;
 }
 
 function itemAt(list: ArrayShape | TupleShape, index: number): Place {

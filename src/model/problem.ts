@@ -29,7 +29,7 @@ export function positionOf({ text, offset }: Source): Position {
 }
 
 export function childPath(path: string, key: string): string {
-  return /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(key)
+  return /^[A-Za-z_$\x80-\uffff][\w$\x80-\uffff]*$/.test(key)
     ? `${path}.${key}`
     : `${path}[${JSON.stringify(key)}]`;
 }

@@ -29,6 +29,17 @@ export function commentsIn(text: string, start: number, end: number): Comment[] 
 
 const blank = (marker: string): string => " ".repeat(marker.length);
 
+const SLASH_NEXT = /[\s,|]*\//y;
+
+/** A quick look, which spares most nodes a closer one. */
+export function mayHaveComments(node: TS.Node): boolean {
+  const { text } = node.getSourceFile();
+  SLASH_NEXT.lastIndex = triviaStart(node);
+  if (node.pos === 0 || SLASH_NEXT.test(text)) return true;
+  SLASH_NEXT.lastIndex = node.end;
+  return SLASH_NEXT.test(text);
+}
+
 /** The comments that a reader would take to be about `node`. */
 export function commentsOf(node: TS.Node): Comment[] {
   const file = node.getSourceFile();
@@ -75,7 +86,14 @@ function isListed(node: TS.Node): boolean {
 function triviaStart(node: TS.Node): number {
   const { parent } = node;
   if (!ts.isUnionTypeNode(parent)) return node.pos;
-  return parent.types[parent.types.indexOf(node as TS.TypeNode) - 1]?.end ?? parent.pos;
+  // Members are in order of position, and there may be thousands.
+  let [low, high] = [0, parent.types.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (parent.types[middle]!.pos < node.pos) low = middle + 1;
+    else high = middle;
+  }
+  return parent.types[low - 1]?.end ?? parent.pos;
 }
 
 const TRAILING = /[ \t]*,?(?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)*[ \t]*(?:\/\/.*)?(?=[\r\n}]|$)/y;

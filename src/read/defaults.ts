@@ -4,7 +4,7 @@ import { membersOf, type Default, type Shape } from "../model/shape.js";
 import type { Doc } from "./docs.js";
 import { enumMemberOf } from "./scalars.js";
 import type { Session } from "./session.js";
-import { REFUSED } from "./shapes.js";
+import { isRefused } from "./shapes.js";
 import { ts, type TS } from "./ts.js";
 import { alternativesOf } from "./types.js";
 
@@ -16,14 +16,7 @@ export function defaultOf(
 ): Default | undefined {
   const { argument, at } = doc.default!;
   const text = argument.replace(/^`([^`]*)`$/, "$1");
-  if (
-    text === "undefined" ||
-    membersOf(shape).some(
-      (it) => it.kind === "enum" && it.values[0] === (REFUSED as typeof it).values[0],
-    )
-  ) {
-    return undefined;
-  }
+  if (text === "undefined" || isRefused(shape)) return undefined;
   let json = parseJson(text);
   if (json === undefined) json = literalValue(text) ?? enumValue(text, type);
   if (json === undefined && /^[\p{L}\d_][\p{L}\d_.:/+-]*$/u.test(text) && !doc.foreign) json = text;

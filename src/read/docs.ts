@@ -1,7 +1,7 @@
 import { KEYWORDS, type Constraint, type Keyword } from "../model/constraints.js";
 import type { Problem, Source } from "../model/problem.js";
 import type { DepthLimit } from "../model/shape.js";
-import { commentsOf, type Comment } from "./comments.js";
+import { commentsOf, mayHaveComments, type Comment } from "./comments.js";
 import { parseConstraint, parseFlag, splitTags, type RawTag } from "./tags.js";
 import { isForeign, isLib, sourceAt, type TS } from "./ts.js";
 
@@ -37,6 +37,7 @@ const caches = [
 ] as const;
 
 export function docOf(node: TS.Node, lineComments: boolean): Doc | undefined {
+  if (!mayHaveComments(node)) return undefined;
   const cache = caches[lineComments ? 1 : 0];
   if (!cache.has(node)) cache.set(node, isLib(node) ? undefined : readDoc(node, lineComments));
   return cache.get(node);

@@ -52,9 +52,20 @@ export function commented(
   scope: Scope,
   trail: Trail = START,
 ): Written {
-  const inner = written(session, node, scope, trail);
-  if (ts.isUnionTypeNode(node)) return inner;
-  return { ...inner, origins: once(() => withDocs(inner.origins(), session.docsOf(node))) };
+  return {
+    origins: once(() => followCommented(session, node, scope, trail)),
+    suspects: once(() => suspectsIn(session, node, scope)),
+  };
+}
+
+export function followCommented(
+  session: Session,
+  node: TS.Node,
+  scope: Scope,
+  trail: Trail = START,
+): Origin[] {
+  const origins = follow(session, node, scope, trail);
+  return ts.isUnionTypeNode(node) ? origins : withDocs(origins, session.docsOf(node));
 }
 
 const isGeneric = perSession((session: Session, root: TS.Node): boolean => {
@@ -79,26 +90,30 @@ function checkedType(session: Session, node: TS.Node, scope: Scope): TS.Type | u
     : checker.getTypeFromTypeNode(node as TS.TypeNode);
 }
 
+const keywordOrigins = perSession((_: Session, type: TS.Type) =>
+  alternativesOf(type).map((it) => originOf({ type: it })),
+);
+
 export function follow(
   session: Session,
   node: TS.Node,
   outerScope: Scope,
   trail: Trail = START,
 ): Origin[] {
+  if ((ts.isToken(node) && node.kind !== ts.SyntaxKind.ThisType) || ts.isLiteralTypeNode(node)) {
+    return keywordOrigins(session, session.checker.getTypeFromTypeNode(node as TS.TypeNode));
+  }
   if (ts.isParenthesizedTypeNode(node))
-    return commented(session, node.type, outerScope, trail).origins();
+    return followCommented(session, node.type, outerScope, trail);
   if (ts.isUnionTypeNode(node)) {
     return node.types
-      .flatMap((it) => commented(session, it, outerScope, trail).origins())
-      .map((it) => ({ ...it, unionName: undefined }));
+      .flatMap((it) => followCommented(session, it, outerScope, trail))
+      .map((it) => (it.unionName ? { ...it, unionName: undefined } : it));
   }
   const type = checkedType(session, node, outerScope);
   const scope = type ? NO_SCOPE : outerScope;
   const origins = followOperator(session, node, scope, trail);
   if (origins) return type ? settle(session, origins, type) : origins;
-  if (type && ts.isTypeNode(node) && (ts.isToken(node) || ts.isLiteralTypeNode(node))) {
-    return alternativesOf(type).map((it) => originOf({ type: it }));
-  }
   const suspects = suspectsIn(session, node, scope);
   const symbol = ts.isTypeQueryNode(node) ? session.symbolOf(node.exprName) : undefined;
   if (!type) return opaque(suspects).origins();
@@ -134,7 +149,7 @@ function followOperator(
   if (ts.isIntersectionTypeNode(node)) {
     return intersect(
       session,
-      node.types.map((it) => commented(session, it, scope, trail).origins()),
+      node.types.map((it) => followCommented(session, it, scope, trail)),
     );
   }
   if (ts.isIndexedAccessTypeNode(node)) return followIndex(session, node, scope, trail);
@@ -220,7 +235,7 @@ function followAlias(
   scope: Scope,
   trail: Trail,
 ): Origin[] {
-  const origins = commented(session, alias.type, scope, trail).origins();
+  const origins = followCommented(session, alias.type, scope, trail);
   // The comment on a helper such as `DeepPartial` is about the helper, not about the data.
   const isHelper = alias.typeParameters && !ts.isTypeLiteralNode(alias.type);
   const docs = isHelper ? session.docsOf(alias).map(withoutDescription) : session.docsOf(alias);

@@ -8,7 +8,7 @@ import { findProjects, importExtensionOf, type ImportExtension, type Project } f
 import { REACH, Session, type Reach } from "./session.js";
 import { isTypeDeclaration, taggedIn, tagOffsets } from "./tagged.js";
 import { readTool } from "./tools.js";
-import type { TS } from "./ts.js";
+import { forgetIds, type TS } from "./ts.js";
 
 export { ParseCache };
 
@@ -42,6 +42,7 @@ export function readModel(options: ReadOptions, disk: Disk, parsed: ParseCache):
   parsed.nextBuild();
   const projects = findProjects(disk, options.root, options.project, options.files);
   const readings = projects.map((project) => readProject(project, options, disk, parsed));
+  forgetIds();
   const missing = options.types.filter((name) => !readings.some((it) => it.named.includes(name)));
   const main =
     projects[readings.findIndex((it) => it.outputs.length + it.tools.length)] ?? projects[0]!;

@@ -6,7 +6,7 @@ import {
   withoutDescription,
   type Doc,
 } from "./docs.js";
-import { commented, follow, intersect, scopeOf, written } from "./follow.js";
+import { follow, followCommented, intersect, scopeOf, written } from "./follow.js";
 import { basesOf, checkNames, checkSymbol } from "./names.js";
 import { propertiesOf } from "./order.js";
 import {
@@ -146,6 +146,7 @@ const keysOfPart = perSession((session: Session, part: Part): string[] => {
 });
 
 export function fieldOf(session: Session, origin: Origin, name: string): WrittenField | undefined {
+  if (origin.parts.length === 1) return fieldOfPart(session, origin.parts[0]!, name);
   const fields = origin.parts.flatMap((part) => fieldOfPart(session, part, name) ?? []);
   if (fields.length < 2) return fields[0];
   const operands = fields.map((it) => it.origins);
@@ -194,7 +195,7 @@ function declaredField(session: Session, body: Body, name: string): WrittenField
   const base =
     inherited?.docs.map((doc) => asForeign(own[0]?.description ? withoutDescription(doc) : doc)) ??
     [];
-  const docs = [...own, ...base];
+  const docs = base.length ? [...own, ...base] : own;
   if (!node.type)
     return {
       origins: undeclaredField(session, session.symbolOf(node.name), []).origins,
@@ -202,7 +203,7 @@ function declaredField(session: Session, body: Body, name: string): WrittenField
       node,
     };
   checkNames(session, node.type);
-  const origins = commented(session, node.type, scope).origins();
+  const origins = followCommented(session, node.type, scope);
   return {
     origins: node.questionToken ? [...origins, undefinedOrigin(session)] : origins,
     docs,
@@ -224,7 +225,7 @@ export function indexOf(session: Session, origin: Origin): WrittenIndex | undefi
       const { node, scope } = declared;
       const keyNodes = body.indexes.flatMap((it) => it.node.parameters[0]?.type ?? []);
       for (const it of [...keyNodes, node.type]) checkNames(session, it);
-      const values = withDocs(commented(session, node.type, scope).origins(), session.docsOf(node));
+      const values = withDocs(followCommented(session, node.type, scope), session.docsOf(node));
       return [{ keys: keyNodes.flatMap((it) => written(session, it, scope).origins()), values }];
     }
     if (part.type && !session.checker.getIndexInfosOfType(part.type).length) return [];

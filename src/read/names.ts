@@ -26,6 +26,7 @@ const visitedIn = perSession(() => new Set<TS.Symbol>());
 
 /** Checks the names in a written type, and in the aliases and base types that it names. */
 export function checkNames(session: Session, root: TS.Node): void {
+  if (ts.isToken(root)) return;
   const visited = visitedIn(session, undefined);
   const pending = [root];
 

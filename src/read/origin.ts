@@ -41,6 +41,8 @@ export interface Suspect {
 export interface Written {
   origins: () => Origin[];
   suspects: () => Suspect[];
+  /** Kept by `signatureOf`, for each depth. */
+  signatures?: string[];
 }
 
 export interface Scope {
@@ -89,7 +91,6 @@ export function typeOfOrigin({ parts }: Origin): TS.Type | undefined {
 }
 
 const SIGNATURE_DEPTH = 8;
-const signatures = new WeakMap<Written, string[]>();
 
 /** Equal for two ways of writing one checked type only if they give it the same tags and order. */
 export function signatureOf(
@@ -99,7 +100,7 @@ export function signatureOf(
 ): string {
   const inner = (written: Written): string => {
     if (!depth) return "";
-    const byDepth = signatures.get(written) ?? signatures.set(written, []).get(written)!;
+    const byDepth = (written.signatures ??= []);
     const describe = (it: Origin): string =>
       `${it.docs.map(idOf)}:${it.parts.map((part) => (isLeaf(part) ? idOf(part.type!) : ""))}:${signatureOf(it, intern, depth - 1)}`;
     return (byDepth[depth] ??= `#${intern(written.origins().map(describe).join("|"))}`);

@@ -2,9 +2,10 @@
 import { dirname } from "node:path";
 import { isGenerated } from "../banner.js";
 import type { Disk } from "../disk.js";
+import { getLibFiles } from "./compiler.js";
 import { readText, SOURCE_FILE, type Project } from "./project.js";
 import { REACH, type Reach } from "./session.js";
-import { LIB_FOLDER, ts, tsMorph, type TS } from "./ts.js";
+import { LIB_FOLDER, ts, type TS } from "./ts.js";
 
 /** Parsed files. Watch mode keeps one for its whole life; files that a build no longer uses are dropped. */
 export class ParseCache {
@@ -30,12 +31,9 @@ const URL_LIB = "lib.url.d.ts";
 const URL_LIB_TEXT =
   "interface URL { href: string; pathname: string; hostname: string; toJSON(): string }";
 
-let libHost: TS.ModuleResolutionHost | undefined;
-
 function libText(path: string): string | undefined {
-  if (path === LIB_FOLDER + URL_LIB) return URL_LIB_TEXT;
-  libHost ??= new tsMorph.Project({ useInMemoryFileSystem: true }).getModuleResolutionHost();
-  return libHost.readFile(path);
+  const name = path.slice(LIB_FOLDER.length);
+  return name === URL_LIB ? URL_LIB_TEXT : getLibFiles().find((it) => it.fileName === name)?.text;
 }
 
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;

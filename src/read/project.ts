@@ -25,15 +25,20 @@ export function findProjects(
   patterns: string[],
 ): Project[] {
   const config = project === undefined ? nearestConfig(disk, cwd) : namedConfig(disk, cwd, project);
-  const projects = config
+  const sources = (): string[] =>
+    listFiles(disk, cwd, [".ts", ".tsx", ".mts", ".cts"], undefined, ["src"]);
+  let projects: Project[] = config
     ? projectsOf(disk, config, new Set())
-    : [
-        {
-          folder: cwd,
-          options: {},
-          files: listFiles(disk, cwd, [".ts", ".tsx", ".mts", ".cts"], undefined, ["src"]),
-        },
-      ];
+    : [{ folder: cwd, options: {}, files: sources() }];
+  if (config && project === undefined && dirname(config) !== cwd) {
+    // A tsconfig above this package gives it its options, but neither other packages' types nor a place for the output.
+    const within = projects.map((it) => ({
+      ...it,
+      searched: it.files.filter((file) => file.startsWith(`${cwd}/`)),
+    }));
+    if (!within.some((it) => it.searched.length)) within[0]!.searched = sources();
+    projects = within.map((it) => ({ ...it, options: { ...it.options, rootDir: cwd } }));
+  }
   if (!patterns.length) return projects;
 
   const files = patterns.flatMap((pattern) =>

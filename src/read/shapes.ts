@@ -1,17 +1,26 @@
 // A checked type and the way it was written, to a shape.
 import { contradiction, KEYWORDS, withConstraint, type Constraints } from "../model/constraints.js";
-import { joinText, unionOf, type Literal, type Member, type Shape } from "../model/shape.js";
+import {
+  joinText,
+  membersOf,
+  unionOf,
+  type Literal,
+  type Member,
+  type Shape,
+} from "../model/shape.js";
 import { containerOf, type Place } from "./containers.js";
 import type { Doc } from "./docs.js";
 import { isEquivalent, matchOrigins, type Match } from "./match.js";
 import { typeOfOrigin, type Origin } from "./origin.js";
 import { enumMemberOf, scalarOf, type Refusal } from "./scalars.js";
-import { REACH, type Session } from "./session.js";
-import { sourceOf, ts, type TS } from "./ts.js";
-import { alternativesOf, isErrorType, isNullish, isUndefined } from "./types.js";
+import { perSession, REACH, type Session } from "./session.js";
+import { idOf, sourceOf, ts, type TS } from "./ts.js";
+import { alternativesOf, isErrorType, isNullish, isUndefined, PRIMITIVE } from "./types.js";
+
+const REFUSED_TEXT = "(refused)";
 
 /** Stands in for a type that was refused, so that the rest can still be checked. */
-export const REFUSED: Member = { kind: "enum", values: ["(refused)"] };
+export const REFUSED: Member = { kind: "enum", values: [REFUSED_TEXT] };
 
 export interface Reading {
   shape: Shape;
@@ -25,7 +34,41 @@ interface Alternative {
   match: Match;
 }
 
+const bareReadings = perSession(() => new Map<string, Reading>());
+
+/** Most fields are a keyword or a few literals, with no comment and no alias. Each such type is read once. */
 export function readShape(
+  session: Session,
+  type: TS.Type,
+  origins: Origin[],
+  place: Place,
+  fieldDocs: Doc[] = [],
+): Reading {
+  let key = fieldDocs.length ? "" : `${idOf(type)} ${place.absentIsUndefined}`;
+  for (const origin of origins) {
+    const own = typeOfOrigin(origin);
+    const isBare =
+      own &&
+      own.flags & PRIMITIVE &&
+      !origin.docs.length &&
+      !(origin.name ?? origin.unionName ?? origin.parts[0]!.suspects);
+    key = key && isBare && !origin.uncertain ? `${key} ${idOf(own)}` : "";
+  }
+  const known = bareReadings(session, undefined);
+  let reading = known.get(key);
+  if (reading) return reading;
+  reading = readAnew(session, type, origins, place, fieldDocs);
+  const isSound =
+    membersOf(reading.shape).every((it) => it.kind !== "ref") && !isRefused(reading.shape);
+  if (key && isSound) known.set(key, reading);
+  return reading;
+}
+
+export function isRefused(shape: Shape): boolean {
+  return membersOf(shape).some((it) => it.kind === "enum" && it.values.includes(REFUSED_TEXT));
+}
+
+function readAnew(
   session: Session,
   type: TS.Type,
   origins: Origin[],

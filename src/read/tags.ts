@@ -1,5 +1,5 @@
 // The vocabulary of tags, and how a comment's text divides into tags and prose.
-import leven from "leven";
+import { distance } from "fastest-levenshtein";
 import { FORMATS, KEYWORDS, type Constraint, type Keyword } from "../model/constraints.js";
 
 const OWN_TAGS = [
@@ -52,7 +52,7 @@ export function nearMiss(word: string, tags: string[] = TAGS): string | undefine
     if (name === lower) return tag !== word;
     if (name.length < 6 || name[0] !== lower[0] || Math.abs(name.length - lower.length) > 2)
       return false;
-    return leven(name, lower) <= (name.length > 8 ? 2 : 1) || letters(name) === letters(lower);
+    return distance(name, lower) <= (name.length > 8 ? 2 : 1) || letters(name) === letters(lower);
   });
 }
 

@@ -1,11 +1,8 @@
-import { createRequire } from "node:module";
 import type * as morph from "ts-morph";
 import type { Source } from "../model/problem.js";
+import { ts } from "./compiler.js";
 
-// Importing CommonJS from a module makes Node scan all of its text for exports first.
-export const tsMorph: typeof morph = createRequire(import.meta.url)("ts-morph");
-
-export const ts: typeof morph.ts = tsMorph.ts;
+export { ts };
 
 export type { ts as TS } from "ts-morph";
 
@@ -38,7 +35,7 @@ export function findNode(
   return test(root) ? root : ts.forEachChild(root, (child) => findNode(child, test));
 }
 
-const ids = new WeakMap<object, number>();
+const ids = new Map<object, number>();
 let lastId = 0;
 
 /** For cache keys only: ids depend on what was read before, so no output may show one. */
@@ -46,4 +43,9 @@ export function idOf(object: object): number {
   let id = ids.get(object);
   if (!id) ids.set(object, (id = ++lastId));
   return id;
+}
+
+/** Between readings. A `WeakMap` would need none, but slows every collection of garbage. */
+export function forgetIds(): void {
+  ids.clear();
 }

@@ -1,5 +1,6 @@
 // Measures a wire schema as its provider would.
 import type { Problem, Source } from "../model/problem.js";
+import { grouped } from "../text.js";
 import type { Limits, Rules } from "./rules.js";
 
 export interface Schema {
@@ -131,18 +132,17 @@ export function checkLimits(
   name: string,
   at: Source,
 ): Problem[] {
-  const format = (count: number): string => count.toLocaleString("en-US");
   return usages
     .filter((usage) => usage.count > usage.limit)
     .map(({ name: limitName, count, limit, shares }) => ({
       at,
       path: name,
-      message: `The ${target} schema has ${format(count)} ${LIMIT_NOUNS[limitName]}; the limit is ${format(limit)}.`,
+      message: `The ${target} schema has ${grouped(count)} ${LIMIT_NOUNS[limitName]}; the limit is ${grouped(limit)}.`,
       fix: `Make the type smaller, or leave this target out with @targets. If the provider has raised the limit, set limits.${target}.${limitName} in the config.`,
       related: [...shares]
         .toReversed()
         .toSorted((a, b) => b[1] - a[1])
         .slice(0, 5)
-        .map(([source, share]) => ({ at: source, note: `adds ${format(share)}` })),
+        .map(([source, share]) => ({ at: source, note: `adds ${grouped(share)}` })),
     }));
 }

@@ -1,7 +1,14 @@
 // Builds a value from a scanner's events, decoding each part as soon as it is certain.
 import { createContext, type Context, type Mend, type Reader } from "./context.js";
 import type { Path } from "./error.js";
-import { accepts, fieldOf, type FieldLayout, type Layout, type LayoutTable } from "./layout.js";
+import {
+  accepts,
+  fieldOf,
+  membersTagged,
+  type FieldLayout,
+  type Layout,
+  type LayoutTable,
+} from "./layout.js";
 import { put, type Fields } from "./objects.js";
 import { string } from "./scalars.js";
 
@@ -29,20 +36,26 @@ interface Frame {
   offset: number;
   /** Set while the container is collected as written, to be read by this once more is known. */
   deferred: Reader | undefined;
+  /** The members that it may still be, of that union. */
   members: Reader[] | undefined;
+  union: Layout | undefined;
 }
 
 function frameOf(parent: Frame | undefined, isArray: boolean, reader: Reader | undefined): Frame {
-  const slot = { key: "", count: 0, field: undefined, fieldIndex: -1, reader };
   return {
     parent,
     isArray,
     layout: SKIPPED,
     out: undefined,
-    ...slot,
+    key: "",
+    count: 0,
+    field: undefined,
+    fieldIndex: -1,
+    reader,
     offset: 0,
     deferred: undefined,
     members: undefined,
+    union: undefined,
   };
 }
 
@@ -75,8 +88,12 @@ export class Builder {
 
   key(key: string): void {
     const frame = this.top;
-    if (frame.members)
-      this.narrow(frame, (layout) => !!(layout.others ?? layout.open ?? fieldOf(layout, key)));
+    if (frame.members && key !== frame.union!.tag) {
+      this.narrow(
+        frame,
+        this.fitting(frame, (layout) => layout.others ?? layout.open ?? fieldOf(layout, key)),
+      );
+    }
     this.select(frame, key);
   }
 
@@ -93,12 +110,7 @@ export class Builder {
   value(scalar: unknown): void {
     const frame = this.top;
     this.read(frame, frame.reader, scalar);
-    if (frame.members && scalar !== null) {
-      this.narrow(frame, (layout) => {
-        const reader = fieldOf(layout, frame.key)?.[1] ?? layout.others;
-        return !reader || accepts(reader, scalar, this.context.mend);
-      });
-    }
+    if (frame.members && scalar !== null) this.narrow(frame, this.taking(frame, scalar));
     this.advance(frame);
   }
 
@@ -131,9 +143,13 @@ export class Builder {
     const parent = frame.parent!;
     const layout = this.table.get(reader);
     if (layout?.members) {
-      const members = layout.members.filter((it) => holds(this.table.get(it), isArray));
+      const isTagged = !isArray && layout.tag !== undefined;
+      const members = isTagged
+        ? layout.members
+        : layout.members.filter((it) => holds(this.table.get(it), isArray));
       if (members.length === 1) return this.assign(frame, members[0]!);
       if (members.length && !isArray) frame.members = members;
+      frame.union = layout;
       if (members.length) this.defer(frame, reader);
       return;
     }
@@ -165,9 +181,26 @@ export class Builder {
     frame.out = frame.isArray ? [] : {};
   }
 
+  private fitting(frame: Frame, fits: (layout: Layout) => unknown): Reader[] {
+    return frame.members!.filter((member) => {
+      const layout = this.table.get(member);
+      return layout?.fields && fits(layout);
+    });
+  }
+
+  /** The members that take a scalar under the current key. */
+  private taking(frame: Frame, scalar: unknown): Reader[] {
+    const { mend } = this.context;
+    if (frame.key === frame.union!.tag)
+      return membersTagged(frame.union!, scalar, this.table, mend);
+    return this.fitting(frame, (layout) => {
+      const reader = fieldOf(layout, frame.key)?.[1] ?? layout.others;
+      return !reader || accepts(reader, scalar, mend);
+    });
+  }
+
   /** Once one member of a union is left, what was collected so far is read as that member. */
-  private narrow(frame: Frame, fits: (layout: Layout) => boolean): void {
-    const members = frame.members!.filter((it) => fits(this.table.get(it)!));
+  private narrow(frame: Frame, members: Reader[]): void {
     if (members.length) frame.members = members;
     if (members.length !== 1) return;
     const collected = frame.out as Fields;

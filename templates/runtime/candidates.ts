@@ -112,18 +112,13 @@ export function checkDepth(json: unknown, depth = 1): void {
   for (const part of Array.isArray(json) ? json : Object.values(json)) checkDepth(part, depth + 1);
 }
 
-/** The JSON that the whole text is. Prose is told by its first character, which spares an exception. */
-export function wholeJson(text: string): unknown {
-  return /^\s*(?:[[{"\d-]|true|false|null)/.test(text) ? parseJson(text) : undefined;
-}
-
 /**
  * The whole text if it is JSON; else the first outermost object or array that is; else `undefined`.
  * Nothing is repaired. To read a reply as a type, use its `fromText`.
  */
 export function parseJsonLenient(text: string): unknown {
   checkText(text);
-  let json = wholeJson(text);
+  let json = parseJson(text);
   if (json === undefined) {
     let enclosure = Infinity;
     for (const candidate of scan(text).candidates.reverse()) {

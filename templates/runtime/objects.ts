@@ -31,12 +31,20 @@ export function put(out: Fields, key: string, value: unknown): void {
     });
 }
 
-/** Reports unknown keys. Models write keys in schema order, so the next key is tried first. */
+/** Reports unknown keys. Under a strict schema the keys come as listed, which takes one comparison each. */
 export function closed(v: Fields, c: Context, keys: string[], ignored?: string[]): void {
   let next = 0;
+  for (const key in v) if (key !== keys[next++]) return checkKeys(v, c, keys, ignored);
+}
+
+function checkKeys(v: Fields, c: Context, keys: string[], ignored?: string[]): void {
+  let next = 0;
   for (const key in v) {
-    if (next < keys.length && keys[next] === key) next++;
-    else if (!(next = keys.indexOf(key) + 1)) unknownKey(v, c, key, ignored);
+    // Where keys are only left out, the search goes on from the last one found.
+    while (next < keys.length && keys[next] !== key) next++;
+    if (next < keys.length) continue;
+    next = Math.max(0, keys.indexOf(key));
+    if (keys[next] !== key) unknownKey(v, c, key, ignored);
   }
 }
 

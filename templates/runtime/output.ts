@@ -81,26 +81,25 @@ function create<T, Built extends Target>(
   const form = forms[target];
   const targets = Object.keys(forms) as Target[];
 
-  const finish = (read: () => Result<unknown>): Result<T> => {
+  const finish = <Input>(
+    read: (form: Form, input: Input, repair: boolean) => Result<unknown>,
+    input: Input,
+    repair: boolean,
+  ): Result<T> => {
     try {
-      const result = read() as Result<T>;
-      if (result.ok) for (const step of refinements) result.value = refined(result.value, step);
+      const result = read(form, input, repair) as Result<T>;
+      if (result.ok && refinements.length) result.value = refinements.reduce(refined, result.value);
       return result;
     } catch (error) {
       if (error instanceof StructuredError) return { ok: false, error };
       throw error;
     }
   };
-
   const safeFromValue = (v: unknown, options?: ReadOptions): Result<T> =>
-    finish(() => {
-      const { value, context } = readValue(form, v, options?.repair ?? false);
-      if (context.failures) return { ok: false, error: invalid(context) };
-      return { ok: true, value, repairs: repairsOf(context) };
-    });
-
+    finish(readJson, v, options?.repair ?? false);
   const safeFromText = (text: string, options?: ReadOptions): Result<T> =>
-    finish(() => readText(form, text, options?.repair ?? true));
+    finish(readText, text, options?.repair ?? true);
+  const mend = mendOf(form, false);
 
   return {
     name,
@@ -114,7 +113,7 @@ function create<T, Built extends Target>(
     fromValue: (v, options) =>
       options?.repair || refinements.length
         ? unwrap(safeFromValue(v, options))
-        : (parse(form.read, v, createContext(mendOf(form, false))) as T),
+        : (parse(form.read, v, createContext(mend)) as T),
     safeFromValue,
     fromText: (text, options) => unwrap(safeFromText(text, options)),
     safeFromText,
@@ -137,6 +136,13 @@ function create<T, Built extends Target>(
       throw new StructuredError("config", `${name} was not built for "${other}". ${fix}`);
     },
   };
+}
+
+function readJson(form: Form, v: unknown, repair: boolean): Result<unknown> {
+  const { value, context } = readValue(form, v, repair);
+  return context.failures
+    ? { ok: false, error: invalid(context) }
+    : { ok: true, value, repairs: repairsOf(context) };
 }
 
 function refined<T>(value: T, refinement: Refinement<T>): T {

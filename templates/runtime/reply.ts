@@ -1,16 +1,17 @@
 // Chooses the answer among a reply's candidates, or says why there is none.
-import { checkDepth, checkText, scan, wholeJson, type Candidate } from "./candidates.js";
+import { checkDepth, checkText, scan, type Candidate } from "./candidates.js";
 import { invalid, type Attempt } from "./context.js";
 import { StructuredError, type Issue } from "./error.js";
 import { fingerprint } from "./fingerprint.js";
 import { readValue, type Form, type Result } from "./form.js";
+import { parseJson } from "./json.js";
 import { MAX_ISSUES } from "./limits.js";
 import { repairsOf } from "./repair.js";
 import { isCitation, resemblance } from "./resemblance.js";
 
 export function readText(form: Form, text: string, repair: boolean): Result<unknown> {
   checkText(text);
-  let json = wholeJson(text);
+  let json = parseJson(text);
   if (json === undefined) json = loneScalar(text);
   if (json === undefined) {
     const { candidates, reasoningEnds, endsInReasoning } = scan(text);
@@ -50,7 +51,7 @@ function loneScalar(text: string): unknown {
   if (body[0] === "{" || body[0] === "[") return undefined;
   // The brackets in a string that was cut off must not be taken for candidates.
   if (body[0] === '"' && !body.replace(/\\[^]/g, "").includes('"', 1)) throw cutOff();
-  const json = wholeJson(body);
+  const json = parseJson(body);
   if (typeof json === "number" && !isClosed) throw cutOff();
   return json;
 }

@@ -76,7 +76,11 @@ export function project(files, { packages = false } = {}) {
         ...loadSettings(invocationOf({ cwd: dir, ...options }), new Disk()),
         loadEverything: true,
       };
-      for (const [name, text] of emitAll(readModel(settings, new Disk(), parsed), settings).files) {
+      for (const [name, text] of emitAll(
+        readModel(settings, new Disk(), parsed),
+        settings,
+        new Disk(),
+      ).files) {
         expect(fs.readFileSync(join(result.out, name), "utf8"), name).toBe(text);
       }
       return result;
