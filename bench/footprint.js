@@ -81,12 +81,10 @@ async function importTimes() {
       (Type0.fromValue ?? Type0)(${input});
       const time = performance.now() - start;
       console.log(time);`;
-    project
-      .write({ "entry.js": code })
-      .write({
-        [`${name}.js`]: project.bundle("entry.js", { minify: true }),
-        [`run-${name}.js`]: main,
-      });
+    project.write({ "entry.js": code }).write({
+      [`${name}.js`]: project.bundle("entry.js", { minify: true }),
+      [`run-${name}.js`]: main,
+    });
     return [name, () => Number(project.node(`run-${name}.js`))];
   });
   const t = await interleaved(Object.fromEntries(samplers), 21);

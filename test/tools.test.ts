@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { dynamicOutput } from "../src/dynamic/index.js";
 import { CLIENTS, clientsOf, kindOf } from "./support/clients.js";
 import { grammarRefuses } from "./support/judges.js";
 import { problemsOf, project, TARGETS } from "./support/project.js";
@@ -208,4 +209,22 @@ test.each([
   expect((await problemsOf(`/** @tool */\n${source}`)).map((it) => it.message)).toEqual([
     expect.stringMatching(message),
   ]);
+});
+
+test("names that a provider would refuse are build errors", async () => {
+  const problems = await problemsOf("/** @tool 1st */ export function f($id: string) {}", {
+    targets: TARGETS,
+  });
+  expect(problems.map((it) => it.message)).toEqual([
+    expect.stringContaining('"1st" cannot be sent to gemini'),
+    expect.stringContaining('"$id" cannot be sent to anthropic'),
+  ]);
+});
+
+test("arguments that are no object are a config error", () => {
+  const list = api.tool({
+    parameters: dynamicOutput("list", { type: "array", items: { type: "string" } }),
+    run: () => {},
+  });
+  expect(() => api.toolbox([list]).definitions()).toThrow(/must be an object/);
 });

@@ -159,15 +159,15 @@ test("law 6: after random edits, cold, cached and watch builds give the same byt
   const edit = fc.oneof(
     file.map(([name, it]) => [
       `src/${name}/types.ts`,
-      it && `import type { Shared } from "../shared.js";\n${type(name, it)}`,
+      it && `import type { Shared } from "../common.js";\n${type(name, it)}`,
     ]),
     literals.map((it) => [
-      "src/shared.ts",
+      "src/common.ts",
       `export interface Shared { z: ${it}; x: 1; y?: Date }\n${type("Always")}`,
     ]),
     fc
       .option(
-        fc.constant('export {};\ndeclare module "./shared.js" { interface Shared { more: 1 } }'),
+        fc.constant('export {};\ndeclare module "./common.js" { interface Shared { more: 1 } }'),
         { freq: 2 },
       )
       .map((it) => ["src/more.ts", it]),
@@ -175,7 +175,7 @@ test("law 6: after random edits, cold, cached and watch builds give the same byt
       .shuffledSubarray(["openai", "gemini"], { minLength: 1 })
       .map((targets) => ["gen-schemas.config.json", JSON.stringify({ targets })]),
   );
-  const sources = { "src/shared.ts": `export interface Shared { x: 1 }\n${type("Always")}` };
+  const sources = { "src/common.ts": `export interface Shared { x: 1 }\n${type("Always")}` };
   const [cached, watched] = [project(sources), project(sources)];
   await watching(watched);
   for (const [path, text] of fc.sample(edit, { seed: 6, numRuns: 40 })) {

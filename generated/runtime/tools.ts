@@ -103,6 +103,12 @@ export function toolbox(tools: readonly Tool[]): Toolbox {
       );
       return tools.map(({ name, description }, i) => {
         const { description: own, ...schema } = forms[i]!.schema();
+        if (schema["type"] !== "object") {
+          throw new StructuredError(
+            "config",
+            `The arguments of the tool ${name} must be an object.`,
+          );
+        }
         // The tool's description need not be sent twice.
         return {
           name,

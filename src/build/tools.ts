@@ -1,6 +1,7 @@
 import type { EmittedTool } from "../emit/tools.js";
 import type { Problem } from "../model/problem.js";
 import type { DeclaredTool } from "../model/shape.js";
+import { checkTool } from "../targets/check.js";
 import { buildForms, type BuiltForm } from "./forms.js";
 import type { Settings } from "../config/load.js";
 
@@ -17,6 +18,7 @@ export function buildTools(
   let optionalsSpent = 0;
   return tools.map((tool) => {
     const parameters = buildForms(tool, settings, problems, optionalsSpent);
+    problems.push(...parameters.flatMap(({ form }) => checkTool(form, tool)));
     optionalsSpent +=
       parameters.flatMap((it) => it.usages).find((it) => it.name === "optionalProperties")?.count ??
       0;

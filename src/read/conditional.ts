@@ -1,6 +1,6 @@
 // Follows a conditional type into the branch that the checker takes, or into both where that cannot be told.
 import { distribute, follow, written, type Trail } from "./follow.js";
-import { lookUp } from "./members.js";
+import { lookUp } from "./items.js";
 import {
   bind,
   NO_SCOPE,

@@ -1,7 +1,9 @@
 // Resolves a written type to its origins: through unions, aliases, type parameters and operators.
 import { followConditional } from "./conditional.js";
 import { withoutDescription, withoutFieldTags } from "./docs.js";
-import { keysOf, lookUp } from "./members.js";
+import { intersect } from "./intersect.js";
+import { lookUp } from "./items.js";
+import { keysOf } from "./members.js";
 import { referenceName } from "./names.js";
 import {
   bind,
@@ -13,7 +15,6 @@ import {
   typeOfOrigin,
   withDocs,
   type Origin,
-  type Part,
   type Scope,
   type Written,
 } from "./origin.js";
@@ -21,7 +22,7 @@ import { inStableOrder } from "./order.js";
 import { perSession, REACH, type Session } from "./session.js";
 import { suspectsIn } from "./suspects.js";
 import { findNode, isLib, ts, type TS } from "./ts.js";
-import { alternativesOf, builtinName, isEmptyLiteral, isNullish, PRIMITIVE } from "./types.js";
+import { alternativesOf, builtinName, PRIMITIVE } from "./types.js";
 
 /** The aliases being expanded, and whether an undecided branch was taken among them. */
 export interface Trail {
@@ -31,7 +32,6 @@ export interface Trail {
 
 const START: Trail = { aliases: [], guessing: false };
 const MAX_ALIASES = 60;
-const MAX_ALTERNATIVES = 2000;
 
 export function written(
   session: Session,
@@ -333,29 +333,4 @@ function followKeyof(session: Session, operand: Origin[]): Origin[] | undefined 
       : session.checker.getStringLiteralType(key);
     return { parts: [{ type: literal }], docs: [], uncertain: !type || isNumeric };
   });
-}
-
-export function intersect(session: Session, operands: Origin[][]): Origin[] | undefined {
-  if (operands.reduce((count, it) => count * it.length, 1) > MAX_ALTERNATIVES) return undefined;
-  return operands.reduce((left, right) =>
-    left.flatMap((a) => right.flatMap((b) => both(session, a, b))),
-  );
-}
-
-function both({ checker }: Session, a: Origin, b: Origin): Origin[] {
-  const docs = [...new Set([...a.docs, ...b.docs])];
-  const uncertain = !!(a.uncertain || b.uncertain);
-  const [x, y] = [typeOfOrigin(a), typeOfOrigin(b)];
-  const isWide = (type: TS.Type | undefined): boolean =>
-    !!type && (isEmptyLiteral(type) || !!(type.flags & ts.TypeFlags.Unknown));
-  if (x && y && (x.flags | y.flags) & PRIMITIVE) {
-    if (checker.isTypeAssignableTo(x, y) && (y.flags & PRIMITIVE || isWide(y)))
-      return [{ ...a, docs, uncertain }];
-    if (checker.isTypeAssignableTo(y, x) && (x.flags & PRIMITIVE || isWide(x)))
-      return [{ ...b, docs, uncertain }];
-    if (isNullish(x) || isNullish(y) || (x.flags & PRIMITIVE && y.flags & PRIMITIVE)) return [];
-  }
-  if (isWide(x) || isWide(y)) return [{ ...(isWide(y) ? a : b), docs, uncertain }];
-  const parts: Part[] = [...a.parts, ...b.parts];
-  return [{ parts, docs, uncertain }];
 }

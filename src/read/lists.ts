@@ -13,7 +13,7 @@ import {
   type TupleShape,
 } from "../model/shape.js";
 import type { Job, Place } from "./containers.js";
-import { itemsOf } from "./members.js";
+import { itemsOf } from "./items.js";
 import { opaque, type Origin } from "./origin.js";
 import type { Session } from "./session.js";
 import { readShape, refuse } from "./shapes.js";

@@ -1,4 +1,4 @@
-// Where the fields, items and index signatures of a type are written.
+// Where the fields and index signatures of a type are written.
 import {
   asForeign,
   descriptionOnly,
@@ -6,14 +6,14 @@ import {
   withoutDescription,
   type Doc,
 } from "./docs.js";
-import { follow, followCommented, intersect, scopeOf, written } from "./follow.js";
+import { followCommented, scopeOf, written } from "./follow.js";
+import { intersect } from "./intersect.js";
 import { basesOf, checkNames, checkSymbol } from "./names.js";
 import { propertiesOf } from "./order.js";
 import {
   bind,
   known,
   mapDocs,
-  NO_SCOPE,
   opaque,
   originOf,
   typeOfOrigin,
@@ -27,7 +27,7 @@ import { perSession, type Session } from "./session.js";
 import { suspectsOfOrigins } from "./suspects.js";
 import { ts, type TS } from "./ts.js";
 import { isArraySymbol, isUndefined, keyText, mappedKeyOf } from "./types.js";
-import { undeclaredField, undeclaredItems } from "./values.js";
+import { undeclaredField } from "./values.js";
 
 export interface WrittenField {
   origins: Origin[];
@@ -43,7 +43,7 @@ interface Body {
   bases: Origin[];
 }
 
-const bodyOf = perSession((session: Session, part: Part): Body | undefined => {
+export const bodyOf = perSession((session: Session, part: Part): Body | undefined => {
   const isDeclared = part.args && part.symbol && !isArraySymbol(part.symbol);
   const declarations = isDeclared ? part.symbol!.declarations! : part.node ? [part.node] : [];
   const owners = declarations.filter(
@@ -77,11 +77,11 @@ function nameOf({ checker }: Session, member: TS.Declaration): string | undefine
   return (name as TS.Identifier | undefined)?.text;
 }
 
-const mappedNode = ({ node }: Part): TS.MappedTypeNode | undefined =>
+export const mappedNode = ({ node }: Part): TS.MappedTypeNode | undefined =>
   node && ts.isMappedTypeNode(node) ? node : undefined;
 
 /** The `T` whose fields a mapped type goes over, as in `keyof T` or `Pick<T, K>`. */
-const mappedSource = perSession((session: Session, part: Part): Origin | undefined => {
+export const mappedSource = perSession((session: Session, part: Part): Origin | undefined => {
   let { constraint } = mappedNode(part)!.typeParameter;
   if (constraint && ts.isTypeReferenceNode(constraint)) {
     constraint = session
@@ -102,7 +102,7 @@ const mappedKeys = perSession((session: Session, part: Part): Origin[] =>
   written(session, mappedNode(part)!.typeParameter.constraint!, part.scope!).origins(),
 );
 
-function mappedValue(session: Session, part: Part, key: Written): Origin[] {
+export function mappedValue(session: Session, part: Part, key: Written): Origin[] {
   const node = mappedNode(part)!;
   if (!node.type) return [];
   const origins = written(
@@ -259,86 +259,6 @@ export function indexOf(session: Session, origin: Origin): WrittenIndex | undefi
       )
     : undefined;
   return values && { keys: found.flatMap((it) => it.keys), values };
-}
-
-/** An array's items; for a tuple, those at `index`, or all of them. */
-export function itemsOf(session: Session, origin: Origin, index?: number): Origin[] | undefined {
-  const { checker } = session;
-  for (const part of origin.parts) {
-    const { node, symbol, args, type } = part;
-    if (args && (!symbol || isArraySymbol(symbol))) return args[0]?.origins();
-    if (node && ts.isTupleTypeNode(node))
-      return elementsOf(session, node, part.scope ?? NO_SCOPE, index);
-    if (mappedNode(part)) {
-      return mappedValue(
-        session,
-        part,
-        known(index === undefined ? checker.getNumberType() : checker.getNumberLiteralType(index)),
-      );
-    }
-    if (part.suspects && type && checker.isArrayLikeType(type))
-      return undeclaredItems(session, part, index);
-    for (const base of bodyOf(session, part)?.bases ?? []) {
-      const items = itemsOf(session, base, index);
-      if (items) return items;
-    }
-  }
-  return undefined;
-}
-
-function elementsOf(
-  session: Session,
-  node: TS.TupleTypeNode,
-  scope: Scope,
-  index: number | undefined,
-): Origin[] | undefined {
-  const isRest = (it: TS.Node): boolean =>
-    ts.isRestTypeNode(it) || (ts.isNamedTupleMember(it) && !!it.dotDotDotToken);
-  const restAt = node.elements.findIndex(isRest);
-  const isInRest = index !== undefined && restAt >= 0 && index >= restAt;
-  const chosen =
-    index === undefined
-      ? node.elements
-      : isInRest
-        ? node.elements.slice(restAt)
-        : node.elements.slice(index, index + 1);
-  const found = chosen.map((element) => {
-    const isWrapped =
-      isRest(element) || ts.isNamedTupleMember(element) || ts.isOptionalTypeNode(element);
-    const origins = follow(session, isWrapped ? (element as TS.RestTypeNode).type : element, scope);
-    const restIndex = isInRest && chosen.length === 1 ? index - restAt : undefined;
-    const items = isRest(element)
-      ? origins.map((it) => itemsOf(session, it, restIndex))
-      : [origins];
-    return items.includes(undefined)
-      ? undefined
-      : withDocs(items.flat() as Origin[], session.docsOf(element));
-  });
-  if (found.includes(undefined) || (index !== undefined && !found.length)) return undefined;
-  const origins = found.flat() as Origin[];
-  return isInRest && chosen.length > 1
-    ? origins.map((it) => ({ ...it, uncertain: true }))
-    : origins;
-}
-
-/** `T[K]` for one key. */
-export function lookUp(session: Session, origin: Origin, key: TS.Type): Origin[] | undefined {
-  const name = keyText(key);
-  const isList = (it: Origin): boolean =>
-    it.parts.some((part) => {
-      if (part.type) return session.checker.isArrayLikeType(part.type);
-      const source = mappedNode(part) && mappedSource(session, part);
-      return source
-        ? isList(source)
-        : isArraySymbol(part.symbol) ||
-            (!!part.node && (!!part.args || ts.isTupleTypeNode(part.node)));
-    });
-  if (isList(origin)) {
-    if (name === undefined) return itemsOf(session, origin);
-    return /^\d+$/.test(name) ? itemsOf(session, origin, Number(name)) : undefined;
-  }
-  const field = name === undefined ? undefined : fieldOf(session, origin, name);
-  return field ? withDocs(field.origins, field.docs) : indexOf(session, origin)?.values;
 }
 
 /** The interfaces and classes that a type is made of, base types last. */

@@ -19,6 +19,7 @@ export const anthropic: Rules = {
       return isSimplePattern(value as string) && !/[{,]\d{3,}[,}]/.test(value as string);
     return keyword === "minItems" && Number(value) <= 1;
   },
+  toolNames: { key: /^[\w.-]{1,64}$/ },
   // The documented limit is 24 optional properties, but grammars fail to compile from 11 on Vertex.
   limits: { optionalProperties: 10, unions: 16, strictTools: 20 },
 };

@@ -2,12 +2,28 @@
 import { graphOf, slotPath, slotsOf } from "../model/graph.js";
 import { createOverlapFinder } from "../model/overlap.js";
 import { childPath, type Problem, type Source } from "../model/problem.js";
-import type { Container, Member, Shape } from "../model/shape.js";
+import type { Container, DeclaredTool, Member, Shape } from "../model/shape.js";
 import { orList } from "../text.js";
 import type { Lowered } from "./lower.js";
 
 export function checkForm(form: Lowered, name: string, at: Source): Problem[] {
   return [...checkRecursion(form, name), ...checkKeys(form), ...checkUnions(form, name, at)];
+}
+
+export function checkTool({ rules, shape }: Lowered, tool: DeclaredTool): Problem[] {
+  const fields = shape.kind === "ref" && shape.to.kind === "object" ? shape.to.fields : [];
+  const names = [
+    { text: tool.wireName, at: tool.at, pattern: rules.toolNames?.name },
+    ...fields.map(({ key, at }) => ({ text: key, at, pattern: rules.toolNames?.key })),
+  ];
+  return names
+    .filter(({ text, pattern }) => pattern && !pattern.test(text))
+    .map(({ text, at, pattern }) => ({
+      at,
+      path: tool.name,
+      message: `${JSON.stringify(text)} cannot be sent to ${rules.target} in a tool: it must match ${pattern}.`,
+      fix: "Rename it, or leave this target out with @targets.",
+    }));
 }
 
 function checkRecursion({ rules, graph }: Lowered, name: string): Problem[] {

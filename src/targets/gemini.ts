@@ -19,5 +19,6 @@ export const gemini: Rules = {
     return keyword === "minimum" || keyword === "maximum";
   },
   takesLiteral: (value) => typeof value !== "boolean",
+  toolNames: { name: /^[A-Za-z_]/ },
   limits: {},
 };

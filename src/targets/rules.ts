@@ -27,6 +27,8 @@ export interface Rules {
   takesLiteral?(value: Literal): boolean;
   /** Why a property cannot have this name. */
   refusesKey?(key: string): string | undefined;
+  /** What a tool's name, and the keys of its arguments, must match. */
+  toolNames?: { name?: RegExp; key?: RegExp };
   limits: Limits;
 }
 

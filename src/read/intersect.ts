@@ -1,0 +1,32 @@
+// The origins of `A & B`: each alternative of one with each of the other.
+import { typeOfOrigin, type Origin, type Part } from "./origin.js";
+import type { Session } from "./session.js";
+import { ts, type TS } from "./ts.js";
+import { isEmptyLiteral, isNullish, PRIMITIVE } from "./types.js";
+
+const MAX_ALTERNATIVES = 2000;
+
+export function intersect(session: Session, operands: Origin[][]): Origin[] | undefined {
+  if (operands.reduce((count, it) => count * it.length, 1) > MAX_ALTERNATIVES) return undefined;
+  return operands.reduce((left, right) =>
+    left.flatMap((a) => right.flatMap((b) => both(session, a, b))),
+  );
+}
+
+function both({ checker }: Session, a: Origin, b: Origin): Origin[] {
+  const docs = [...new Set([...a.docs, ...b.docs])];
+  const uncertain = !!(a.uncertain || b.uncertain);
+  const [x, y] = [typeOfOrigin(a), typeOfOrigin(b)];
+  const isWide = (type: TS.Type | undefined): boolean =>
+    !!type && (isEmptyLiteral(type) || !!(type.flags & ts.TypeFlags.Unknown));
+  if (x && y && (x.flags | y.flags) & PRIMITIVE) {
+    if (checker.isTypeAssignableTo(x, y) && (y.flags & PRIMITIVE || isWide(y)))
+      return [{ ...a, docs, uncertain }];
+    if (checker.isTypeAssignableTo(y, x) && (x.flags & PRIMITIVE || isWide(x)))
+      return [{ ...b, docs, uncertain }];
+    if (isNullish(x) || isNullish(y) || (x.flags & PRIMITIVE && y.flags & PRIMITIVE)) return [];
+  }
+  if (isWide(x) || isWide(y)) return [{ ...(isWide(y) ? a : b), docs, uncertain }];
+  const parts: Part[] = [...a.parts, ...b.parts];
+  return [{ parts, docs, uncertain }];
+}
