@@ -203,6 +203,7 @@ test.each([
   ["export function f(a) {}", /no type/],
   ["export function f(a: () => void) {}", /is a function/],
   ["export function f() { return /x/; }", /built-in/],
+  ["export function f(/** @minimum 1 */ s: string) {}", /cannot apply/],
   ["export function tools() {}", /cannot be named/],
   ["export interface T {}", /cannot apply here/],
 ])("@tool on %s is refused", async (source, message) => {
@@ -227,4 +228,19 @@ test("arguments that are no object are a config error", () => {
     run: () => {},
   });
   expect(() => api.toolbox([list]).definitions()).toThrow(/must be an object/);
+});
+
+test("a tag on a @param line is reported, and every note reaches the model", async () => {
+  const source = (line) =>
+    `/**\n * ${line}\n * @tool\n */\nexport function f(units?: string, o?: { a: { b: 1 } }) {}`;
+  expect(await problemsOf(source("@param units Which. @minLength 1"))).toMatchObject([
+    { message: "This tag cannot apply to a function." },
+  ]);
+  const noted = project(source('@param [units="a b"] Which.\n * @param o.a.b Deep.'));
+  await noted.generate();
+  const [{ description, schema }] = noted.load("generated/tools.ts").tools.definitions();
+  expect([description, schema.properties.units.description]).toEqual([
+    "@param o.a.b Deep.",
+    "Which.",
+  ]);
 });

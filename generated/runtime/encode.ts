@@ -37,7 +37,7 @@ function write(reader: Reader, value: unknown, encoding: Encoding): unknown {
   if (layout.into === "json") return { __json: JSON.stringify(value) };
   if (layout.fields) return writeObject(layout, value, encoding);
   if (layout.items || layout.elements) return writeArray(layout, value, encoding);
-  return value;
+  return encodeScalar(value);
 }
 
 function writeArray(layout: Layout, value: unknown, encoding: Encoding): unknown[] {
@@ -53,9 +53,9 @@ function writeArray(layout: Layout, value: unknown, encoding: Encoding): unknown
 }
 
 function entriesOf(layout: Layout, record: Fields, { table }: Encoding): unknown[] {
-  const readKey = table.get(layout.items!)!.fields![0]![1];
+  const readKey = table.get(layout.items!)?.fields![0]![1];
   return Object.keys(record).map((key) => ({
-    key: accepts(readKey, key) ? key : Number(key),
+    key: accepts(readKey!, key) ? key : Number(key),
     value: record[key],
   }));
 }

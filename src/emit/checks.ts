@@ -21,7 +21,7 @@ const DECODED = {
   date: ["rt.toDate", "an RFC 3339 date-time (whole milliseconds)"],
   bigint: ["rt.toBigInt", "an integer in a string of digits"],
   bytes: ["rt.toBytes", "base64 text"],
-  url: ["rt.toUrl", "an absolute URL"],
+  url: ["rt.toUrl", "an absolute URL, percent-encoded as in RFC 3986"],
   "numeric-key": ["", "a number as the key"],
 } as const;
 

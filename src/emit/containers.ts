@@ -118,6 +118,13 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
 
   const statements: string[] = [];
   let result = "out";
+  // `undefined` travels as `null`, so its reader takes both; the key must be there all the same.
+  for (const { key, shape, optional } of fields) {
+    if (optional || !membersOf(shape).some((it) => it.kind === "null" && it.into)) continue;
+    statements.push(
+      `if (!(${stringLiteral(key)} in v)) rt.fail(undefined, c, ${stringLiteral(key)}, "a value or null");`,
+    );
+  }
   if (into === "tuple") {
     statements.push(list("const out = [", own.map(value), "];"));
     const required = own.filter((field) => !field.optional).length;

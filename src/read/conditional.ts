@@ -1,5 +1,5 @@
 // Follows a conditional type into the branch that the checker takes, or into both where that cannot be told.
-import { distribute, follow, written, type Trail } from "./follow.js";
+import { distribute, follow, written } from "./follow.js";
 import { lookUp } from "./items.js";
 import {
   bind,
@@ -9,10 +9,11 @@ import {
   typeOfOrigin,
   type Origin,
   type Scope,
+  type Trail,
   type Written,
 } from "./origin.js";
 import type { Session } from "./session.js";
-import { suspectsIn } from "./suspects.js";
+import { suspectsIn, suspectsInParameters } from "./suspects.js";
 import { findNode, ts, type TS } from "./ts.js";
 import { isArraySymbol, PRIMITIVE } from "./types.js";
 
@@ -101,7 +102,12 @@ function withInferred(
   checked: Origin[],
 ): Scope {
   let scope = outer;
-  const suspects = once(() => suspectsIn(session, node.checkType, outer));
+  const suspects = once(() => [
+    ...suspectsIn(session, node.checkType, outer),
+    ...(ts.isFunctionTypeNode(node.extendsType) && !ts.isInferTypeNode(node.extendsType.type)
+      ? suspectsInParameters(session, checked)
+      : []),
+  ]);
   findNode(node.extendsType, (it) => {
     if (!ts.isInferTypeNode(it)) return false;
     const origins = once(() => {

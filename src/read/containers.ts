@@ -131,6 +131,8 @@ interface Kind {
 function kindOf(session: Session, written: TS.Type): Kind | Refusal {
   const { checker } = session;
   const pieces = constituentsOf(written);
+  if (pieces.every((it) => checker.isArrayType(it)))
+    return { type: written, fill: arrayOf, constrainedAs: "array" };
   for (const piece of pieces) {
     const type = listBase(checker, piece);
     const builtin = builtinName(type.symbol);

@@ -14,16 +14,24 @@ export function defaultOf(
   shape: Shape,
   type: TS.Type,
 ): Default | undefined {
-  const { argument, at } = doc.default!;
+  const { argument, at, inSentence } = doc.default!;
   const text = argument.replace(/^`([^`]*)`$/, "$1");
   if (text === "undefined" || isRefused(shape)) return undefined;
   let json = parseJson(text);
   if (json === undefined) json = literalValue(text) ?? enumValue(text, type);
-  if (json === undefined && /^[\p{L}\d_][\p{L}\d_.:/+-]*$/u.test(text) && !doc.foreign) json = text;
+  if (
+    json === undefined &&
+    /^[\p{L}\d_][\p{L}\d_.:/+-]*$/u.test(text) &&
+    !doc.foreign &&
+    !inSentence
+  )
+    json = text;
   // ts-json-schema-generator reads `@default 5` on a bigint as a number; here it travels as text.
   if (
     /^-?\d+n?$/.test(text) &&
-    membersOf(shape).every((it) => it.kind === "string" && it.into === "bigint")
+    membersOf(shape).every(
+      (it) => it.kind === "null" || (it.kind === "string" && it.into === "bigint"),
+    )
   ) {
     json = text.replace("n", "");
   }

@@ -8,6 +8,7 @@ import { isForeign, isLib, sourceAt, type TS } from "./ts.js";
 export interface Tag {
   argument: string;
   at: Source;
+  inSentence?: boolean;
 }
 
 /** What the comments on one declaration say. */
@@ -89,7 +90,7 @@ export function outsideDocComment(name: string, at: Source): Problem {
   };
 }
 
-function addTag(doc: Doc, { name, argument }: RawTag, at: Source): Problem | undefined {
+function addTag(doc: Doc, { name, argument, inSentence }: RawTag, at: Source): Problem | undefined {
   const needs = (what: string): Problem => ({
     message: `@${name} needs ${what}, but has ${argument ? JSON.stringify(argument) : "nothing"}.`,
     fix: "Correct the value; prose goes before the tags, or on a line of its own.",
@@ -112,7 +113,13 @@ function addTag(doc: Doc, { name, argument }: RawTag, at: Source): Problem | und
   } else {
     const key = name as "default" | "ignore" | "structured" | "tool" | "targets";
     if (doc[key]) return { message: `@${name} is given twice.`, fix: "Keep one." };
-    doc[key] = { argument, at };
+    if (key === "ignore" && argument && inSentence) {
+      return {
+        message: "@ignore stands in the middle of a sentence.",
+        fix: "Put it on a line of its own, or in backticks if it is prose.",
+      };
+    }
+    doc[key] = { argument, at, inSentence };
   }
   return undefined;
 }
@@ -170,4 +177,9 @@ export function descriptionOnly(doc: Doc): Doc {
 
 export function asForeign(doc: Doc): Doc {
   return doc.foreign ? doc : variant(doc, "foreign", { foreign: true });
+}
+
+/** What holds of a narrower type too. */
+export function constraintsOnly(doc: Doc): Doc {
+  return asForeign(withoutDescription(withoutFieldTags(doc)));
 }

@@ -16,6 +16,7 @@ import {
   withDocs,
   type Origin,
   type Scope,
+  type Trail,
   type Written,
 } from "./origin.js";
 import { inStableOrder } from "./order.js";
@@ -23,12 +24,6 @@ import { perSession, REACH, type Session } from "./session.js";
 import { suspectsIn } from "./suspects.js";
 import { findNode, isLib, ts, type TS } from "./ts.js";
 import { alternativesOf, builtinName, PRIMITIVE } from "./types.js";
-
-/** The aliases being expanded, and whether an undecided branch was taken among them. */
-export interface Trail {
-  aliases: readonly TS.Node[];
-  guessing: boolean;
-}
 
 const START: Trail = { aliases: [], guessing: false };
 const MAX_ALIASES = 60;
@@ -143,7 +138,7 @@ function followOperator(
   if (ts.isArrayTypeNode(node))
     return [originOf({ node, args: [written(session, node.elementType, scope, trail)] })];
   if (ts.isTupleTypeNode(node) || ts.isTypeLiteralNode(node) || ts.isFunctionTypeNode(node))
-    return [originOf({ node, scope })];
+    return [originOf({ node, scope, trail })];
   if (ts.isMappedTypeNode(node)) return followMapped(session, node, scope);
   if (ts.isConditionalTypeNode(node)) return followConditional(session, node, scope, trail);
   if (ts.isIntersectionTypeNode(node)) {
@@ -169,12 +164,15 @@ function followOperator(
     )
       return undefined;
     const unbound = opaque(suspectsIn(session, node, scope));
-    return follow(
+    const origins = follow(
       session,
       type,
       { bindings: new Map(), unbound },
       { ...trail, aliases: [...trail.aliases, type] },
     );
+    const docs =
+      symbol.flags & ts.SymbolFlags.Property ? session.docsOf(symbol.valueDeclaration!) : [];
+    return withDocs(origins, docs.map(withoutFieldTags));
   }
   if (symbol.flags & ts.SymbolFlags.TypeParameter)
     return (scope.bindings.get(symbol) ?? scope.unbound)?.origins();

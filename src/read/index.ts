@@ -1,5 +1,6 @@
 // TypeScript to model.
 import type { Disk } from "../disk.js";
+import { Stop } from "../errors.js";
 import type { Problem } from "../model/problem.js";
 import type { Declared, DeclaredTool } from "../model/shape.js";
 import { readOutput, typesNamed, type Wanted } from "./outputs.js";
@@ -8,7 +9,7 @@ import { findProjects, importExtensionOf, type ImportExtension, type Project } f
 import { REACH, Session, type Reach } from "./session.js";
 import { isTypeDeclaration, taggedIn, tagOffsets } from "./tagged.js";
 import { readTool } from "./tools.js";
-import { forgetIds, type TS } from "./ts.js";
+import { forgetIds, sourceOf, type TS } from "./ts.js";
 
 export { ParseCache };
 
@@ -66,6 +67,21 @@ function distinct<T extends Declared>(items: T[]): T[] {
   return [...new Map(items.map((it) => [`${it.at.file}:${it.at.offset}:${it.name}`, it])).values()];
 }
 
+/** The checker, and following syntax, recurse as deeply as a type is written. */
+function withinStack<T>(session: Session, node: TS.Node, read: () => T | undefined): T[] {
+  try {
+    const result = read();
+    return result ? [result] : [];
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Stop(...session.allProblems(), {
+      at: sourceOf(node),
+      message: "This type is too deeply nested for the compiler.",
+      fix: "Make it flatter.",
+    });
+  }
+}
+
 /** Reads with as little loaded as possible, and again with more for as long as the result could differ. */
 function readProject(
   project: Project,
@@ -118,12 +134,14 @@ function readProject(
       const isRepeat =
         seen.has(it.symbol) && (it.via?.path.at(-1) ?? it.symbol.name) === it.symbol.name;
       seen.add(it.symbol);
-      return isRepeat || session.needs > reach ? [] : (readOutput(session, loader, it) ?? []);
+      return isRepeat || session.needs > reach
+        ? []
+        : withinStack(session, it.symbol.declarations![0]!, () => readOutput(session, loader, it));
     });
     const tools = declarations.flatMap((it) =>
       isTypeDeclaration(it.node) || session.needs > reach
         ? []
-        : (readTool(session, loader, it) ?? []),
+        : withinStack(session, it.node, () => readTool(session, loader, it)),
     );
     if (session.needs <= reach) return { outputs, tools, named, problems: session.allProblems() };
     reach = session.needs;

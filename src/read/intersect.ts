@@ -15,18 +15,19 @@ export function intersect(session: Session, operands: Origin[][]): Origin[] | un
 
 function both({ checker }: Session, a: Origin, b: Origin): Origin[] {
   const docs = [...new Set([...a.docs, ...b.docs])];
+  const bounds = (a.bounds ?? b.bounds) ? [...(a.bounds ?? []), ...(b.bounds ?? [])] : undefined;
   const uncertain = !!(a.uncertain || b.uncertain);
   const [x, y] = [typeOfOrigin(a), typeOfOrigin(b)];
   const isWide = (type: TS.Type | undefined): boolean =>
     !!type && (isEmptyLiteral(type) || !!(type.flags & ts.TypeFlags.Unknown));
   if (x && y && (x.flags | y.flags) & PRIMITIVE) {
     if (checker.isTypeAssignableTo(x, y) && (y.flags & PRIMITIVE || isWide(y)))
-      return [{ ...a, docs, uncertain }];
+      return [{ ...a, docs, bounds, uncertain }];
     if (checker.isTypeAssignableTo(y, x) && (x.flags & PRIMITIVE || isWide(x)))
-      return [{ ...b, docs, uncertain }];
+      return [{ ...b, docs, bounds, uncertain }];
     if (isNullish(x) || isNullish(y) || (x.flags & PRIMITIVE && y.flags & PRIMITIVE)) return [];
   }
-  if (isWide(x) || isWide(y)) return [{ ...(isWide(y) ? a : b), docs, uncertain }];
+  if (isWide(x) || isWide(y)) return [{ ...(isWide(y) ? a : b), docs, bounds, uncertain }];
   const parts: Part[] = [...a.parts, ...b.parts];
-  return [{ parts, docs, uncertain }];
+  return [{ parts, docs, bounds, uncertain }];
 }

@@ -2,6 +2,7 @@
 import { withConstraint, type Constraints } from "../model/constraints.js";
 import { lengths } from "../model/overlap.js";
 import {
+  admitsNull,
   entryOf,
   isNever,
   joinText,
@@ -12,13 +13,16 @@ import {
   type Shape,
   type TupleShape,
 } from "../model/shape.js";
+import { withInnerBounds } from "./bounds.js";
 import type { Job, Place } from "./containers.js";
+import { intersect } from "./intersect.js";
 import { itemsOf } from "./items.js";
 import { opaque, type Origin } from "./origin.js";
 import type { Session } from "./session.js";
 import { readShape, refuse } from "./shapes.js";
 import { suspectsOfOrigins } from "./suspects.js";
 import { idOf, ts, type TS } from "./ts.js";
+import { builtinName } from "./types.js";
 
 type Filled<T> = Omit<T, "at">;
 
@@ -44,18 +48,38 @@ function list(items: Shape, constraints: Constraints): Filled<ArrayShape> {
   };
 }
 
+function itemOrigins(session: Session, job: Job, index?: number): Origin[] {
+  const origins = itemsOf(session, job.origin, index) ?? untraced(session, job);
+  return withInnerBounds(session, origins, job.origin, (bound) => itemsOf(session, bound, index));
+}
+
 export function arrayOf(session: Session, job: Job): Filled<ArrayShape> {
-  const origins = itemsOf(session, job.origin) ?? untraced(session, job);
+  const item = session.checker.getIndexTypeOfType(job.type, ts.IndexKind.Number)!;
   return list(
-    readShape(session, argumentsOf(session, job)[0]!, origins, inside(job, "[]")).shape,
+    readShape(session, item, itemOrigins(session, job), inside(job, "[]")).shape,
     job.constraints,
   );
 }
 
 export function collectionOf(session: Session, job: Job): Filled<ArrayShape> {
-  const args = job.origin.parts.find((part) => part.symbol === job.type.symbol)?.args;
   const read = (index: number, step: string): Shape => {
-    const origins = args?.[index]?.origins() ?? untraced(session, job);
+    const argumentOf = ({ parts }: Origin): Origin[] | undefined => {
+      const found = parts.filter(
+        (it) => /Set$|Map$/.test(builtinName(it.symbol) ?? "") && it.args?.[index],
+      );
+      return found.length
+        ? intersect(
+            session,
+            found.map((it) => it.args![index]!.origins()),
+          )
+        : undefined;
+    };
+    const origins = withInnerBounds(
+      session,
+      argumentOf(job.origin) ?? untraced(session, job),
+      job.origin,
+      argumentOf,
+    );
     return readShape(session, argumentsOf(session, job)[index]!, origins, inside(job, step)).shape;
   };
   if (job.type.symbol.name.endsWith("Map")) {
@@ -85,12 +109,7 @@ export function tupleOf(session: Session, job: Job): Filled<ArrayShape> | Filled
   const fields = elementFlags.map((flags, i): Field => {
     const optional = !!(flags & ts.ElementFlags.Optional);
     const place = { ...inside(job, `[${i}]`), absentIsUndefined: optional };
-    const { shape } = readShape(
-      session,
-      types[i]!,
-      itemsOf(session, job.origin, i) ?? untraced(session, job),
-      place,
-    );
+    const { shape } = readShape(session, types[i]!, itemOrigins(session, job, i), place);
     return {
       key: new Set(keys).size === keys.length ? keys[i]! : `_${i}`,
       shape,
@@ -124,6 +143,13 @@ export function tupleOf(session: Session, job: Job): Filled<ArrayShape> | Filled
     const refusal = {
       refused: "has elements after its rest element, which JSON Schema cannot state",
       fix: "Put the rest element last, or use an object.",
+    };
+    refuse(session, job.type, refusal, job.place);
+  } else if (fields.slice(0, -1).some((it) => it.optional && admitsNull(it.shape))) {
+    const refusal = {
+      refused:
+        "has an element before its last that may be null or absent, which a JSON array cannot keep apart",
+      fix: "Drop the ? or the null, or use an object.",
     };
     refuse(session, job.type, refusal, job.place);
   } else if (job.constraints.length) {

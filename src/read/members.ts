@@ -1,4 +1,5 @@
 // Where the fields and index signatures of a type are written.
+import { withBounds } from "./bounds.js";
 import {
   asForeign,
   descriptionOnly,
@@ -38,7 +39,8 @@ export interface WrittenField {
 
 /** The declared members of an interface, class or object type, with the types that it extends. */
 interface Body {
-  fields: Map<string, { node: TS.PropertySignature; scope: Scope }>;
+  /** Merged declarations may each declare a field. */
+  fields: Map<string, { node: TS.PropertySignature; scope: Scope }[]>;
   indexes: { node: TS.IndexSignatureDeclaration; scope: Scope }[];
   bases: Origin[];
 }
@@ -58,7 +60,11 @@ export const bodyOf = perSession((session: Session, part: Part): Body | undefine
     for (const node of (owner.members as readonly TS.Declaration[]).flatMap(instanceMembers)) {
       if (ts.isIndexSignatureDeclaration(node)) body.indexes.push({ node, scope });
       const name = nameOf(session, node);
-      if (name !== undefined) body.fields.set(name, { node: node as TS.PropertySignature, scope });
+      if (name !== undefined)
+        body.fields.set(name, [
+          ...(body.fields.get(name) ?? []),
+          { node: node as TS.PropertySignature, scope },
+        ]);
     }
   }
   return body;
@@ -105,11 +111,11 @@ const mappedKeys = perSession((session: Session, part: Part): Origin[] =>
 export function mappedValue(session: Session, part: Part, key: Written): Origin[] {
   const node = mappedNode(part)!;
   if (!node.type) return [];
-  const origins = written(
+  const origins = followCommented(
     session,
     node.type,
     bind(part.scope!, session.symbolOf(node.typeParameter.name)!, key),
-  ).origins();
+  );
   if (!node.questionToken) return origins;
   if (node.questionToken.kind === ts.SyntaxKind.MinusToken)
     return origins.filter((it) => !isUndefinedOrigin(it));
@@ -184,31 +190,32 @@ function fieldOfPart(session: Session, part: Part, name: string): WrittenField |
 }
 
 function declaredField(session: Session, body: Body, name: string): WrittenField | undefined {
-  const inherited = body.bases.length
-    ? fieldOf(session, { parts: body.bases.flatMap((it) => it.parts), docs: [] }, name)
+  const bases = body.bases.length
+    ? { parts: body.bases.flatMap((it) => it.parts), docs: [] }
     : undefined;
-  const declared = body.fields.get(name);
-  if (!declared) return inherited;
-  const { node, scope } = declared;
-  const own = session.docsOf(node);
-  // A redeclared field is still its base type's field, so the constraints there still hold.
-  const base =
-    inherited?.docs.map((doc) => asForeign(own[0]?.description ? withoutDescription(doc) : doc)) ??
-    [];
-  const docs = base.length ? [...own, ...base] : own;
-  if (!node.type)
-    return {
-      origins: undeclaredField(session, session.symbolOf(node.name), []).origins,
-      docs,
-      node,
-    };
+  let field = bases && fieldOf(session, bases, name);
+  for (const { node, scope } of body.fields.get(name) ?? []) {
+    const docs = session.docsOf(node);
+    const origins = declaredOrigins(session, node, scope);
+    const earlier = field?.docs.map((doc) =>
+      asForeign(docs[0]?.description ? withoutDescription(doc) : doc),
+    );
+    field = earlier
+      ? {
+          origins: withBounds(session, origins, [field!.origins]),
+          docs: [...docs, ...earlier],
+          node,
+        }
+      : { origins, docs, node };
+  }
+  return field;
+}
+
+function declaredOrigins(session: Session, node: TS.PropertySignature, scope: Scope): Origin[] {
+  if (!node.type) return undeclaredField(session, session.symbolOf(node.name), []).origins;
   checkNames(session, node.type);
   const origins = followCommented(session, node.type, scope);
-  return {
-    origins: node.questionToken ? [...origins, undefinedOrigin(session)] : origins,
-    docs,
-    node,
-  };
+  return node.questionToken ? [...origins, undefinedOrigin(session)] : origins;
 }
 
 export interface WrittenIndex {

@@ -1,6 +1,7 @@
 // An unresolved name makes the checker answer `any`, or quietly leave out a base type's fields.
 // So every name that a type depends on is looked up before the checker's answer is believed.
 import { perSession, REACH, type Session } from "./session.js";
+import { checkStrayTags } from "./stray.js";
 import { findNode, isForeign, isLib, sourceAt, sourceOf, ts, type TS } from "./ts.js";
 
 /** The name in a node that refers to a declaration. */
@@ -65,6 +66,8 @@ function dependenciesOf(session: Session, symbol: TS.Symbol): TS.Node[] {
   return declarations.flatMap((declaration) => {
     session.checkSyntax(declaration.getSourceFile());
     checkEncoding(session, declaration);
+    if (!ts.isModuleDeclaration(declaration) && !ts.isSourceFile(declaration))
+      checkStrayTags(session, declaration);
     // A global may merge with declarations in any file or library.
     if (isGlobal(declaration)) session.need(REACH.everything);
     const defaults = ts

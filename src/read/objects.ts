@@ -9,10 +9,12 @@ import {
   type Shape,
 } from "../model/shape.js";
 import { compareText } from "../text.js";
+import { withBounds, withInnerBounds } from "./bounds.js";
 import type { Job, Place } from "./containers.js";
 import { defaultOf } from "./defaults.js";
+import { lookUp } from "./items.js";
 import { inside, untraced } from "./lists.js";
-import { fieldOf, indexOf, keysOf, type WrittenField } from "./members.js";
+import { fieldOf, indexOf, keysOf, type WrittenField, type WrittenIndex } from "./members.js";
 import { basesOf } from "./names.js";
 import { propertiesOf } from "./order.js";
 import { LEAVE_OUT } from "./scalars.js";
@@ -32,6 +34,9 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
     (a, b) => rank(a) - rank(b),
   );
 
+  const signature = session.checker.getIndexInfosOfType(job.type).length
+    ? indexOf(session, job.origin)
+    : undefined;
   const fields: Field[] = [];
   const ignored: string[] = [];
   for (const property of properties) {
@@ -51,6 +56,17 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
       continue;
     }
     const type = session.checker.getTypeOfSymbol(property);
+    const { origins } = written;
+    if (job.origin.bounds || signature) {
+      const key = session.checker.getStringLiteralType(name);
+      const isCovered = session.checker
+        .getIndexInfosOfType(job.type)
+        .some((it) => session.checker.isTypeAssignableTo(key, it.keyType));
+      const inherited = withInnerBounds(session, origins, job.origin, (bound) =>
+        lookUp(session, bound, key),
+      );
+      written.origins = withBounds(session, inherited, [isCovered ? signature?.values : undefined]);
+    }
     const field = readField(
       session,
       name,
@@ -63,7 +79,7 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
     else ignored.push(name);
   }
 
-  const index = readIndex(session, job);
+  const index = readIndex(session, job, signature);
   if (index && ignored.length) {
     const refusal = {
       refused: `has an index signature, which would take the ignored key ${JSON.stringify(ignored[0])}`,
@@ -156,11 +172,14 @@ function checkBases(session: Session, type: TS.Type): void {
   });
 }
 
-function readIndex(session: Session, job: Job): { key: Shape; value: Shape } | undefined {
+function readIndex(
+  session: Session,
+  job: Job,
+  written: WrittenIndex | undefined,
+): { key: Shape; value: Shape } | undefined {
   const infos = session.checker.getIndexInfosOfType(job.type);
   const [first] = infos;
   if (!first) return undefined;
-  const written = indexOf(session, job.origin);
   // A string signature covers the keys of all the others.
   const widest = infos.filter(
     (it) => it.keyType.flags & (ts.TypeFlags.String | ts.TypeFlags.ESSymbol),
@@ -193,7 +212,12 @@ function readIndex(session: Session, job: Job): { key: Shape; value: Shape } | u
   const value = readShape(
     session,
     first.type,
-    written?.values ?? untraced(session, job),
+    withInnerBounds(
+      session,
+      written?.values ?? untraced(session, job),
+      job.origin,
+      (bound) => indexOf(session, bound)?.values,
+    ),
     inside(job, "[*]"),
   ).shape;
   if (isNever(value) || keys.some((it) => it.kind === "enum")) return undefined;

@@ -10,12 +10,14 @@ export interface Origin {
   /** Of the fields and aliases on the way here, outermost first. */
   docs: Doc[];
   /** Those docs that describe this very type, not one use of it. */
-  own?: Doc[];
+  own?: Doc[] | undefined;
   /** The alias of this very type, and that of a union that it is in. */
   name?: string | undefined;
   unionName?: string | undefined;
   /** From a branch that may not be the one that the checker took. */
   uncertain?: boolean;
+  /** Wider types that it was also declared as. */
+  bounds?: Origin[][] | undefined;
 }
 
 export interface Part {
@@ -28,8 +30,15 @@ export interface Part {
   /** Its type arguments, or an array's item. */
   args?: Written[];
   scope?: Scope;
+  trail?: Trail;
   /** Set where the syntax cannot be followed: the constraints that may be hidden in it. */
   suspects?: Suspect[];
+}
+
+/** The aliases being expanded, and whether an undecided branch was taken among them. */
+export interface Trail {
+  aliases: readonly TS.Node[];
+  guessing: boolean;
 }
 
 export interface Suspect {
@@ -83,7 +92,11 @@ export function withDocs(origins: Origin[], docs: Doc[]): Origin[] {
 }
 
 export function mapDocs(origins: Origin[], change: (doc: Doc) => Doc): Origin[] {
-  return origins.map((origin) => ({ ...origin, docs: origin.docs.map(change) }));
+  return origins.map((origin) => ({
+    ...origin,
+    docs: origin.docs.map(change),
+    own: origin.own?.map(change),
+  }));
 }
 
 export function typeOfOrigin({ parts }: Origin): TS.Type | undefined {
@@ -113,7 +126,11 @@ export function signatureOf(
       : [];
     return node ? `${idOf(node)}(${bound.map(inner)})` : "";
   });
-  return parts.join("&");
+  const bounds =
+    depth && origin.bounds
+      ? origin.bounds.map((it) => inner({ origins: () => it, suspects: () => [] }))
+      : [];
+  return parts.join("&") + bounds.join("<");
 }
 
 function isLeaf(part: Part): boolean {

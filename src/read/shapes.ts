@@ -8,6 +8,7 @@ import {
   type Member,
   type Shape,
 } from "../model/shape.js";
+import { settleBounds } from "./bounds.js";
 import { containerOf, type Place } from "./containers.js";
 import type { Doc } from "./docs.js";
 import { isEquivalent, matchOrigins, type Match } from "./match.js";
@@ -51,7 +52,7 @@ export function readShape(
       own &&
       own.flags & PRIMITIVE &&
       !origin.docs.length &&
-      !(origin.name ?? origin.unionName ?? origin.parts[0]!.suspects);
+      !(origin.name ?? origin.unionName ?? origin.bounds ?? origin.parts[0]!.suspects);
     key = key && isBare && !origin.uncertain ? `${key} ${idOf(own)}` : "";
   }
   const known = bareReadings(session, undefined);
@@ -87,6 +88,7 @@ function readAnew(
     return { shape: REFUSED, docs: [] };
   }
   const { matches, unmatched } = matchOrigins(session, type, origins);
+  for (const match of matches) if (match.origin.bounds) match.origin = settleBounds(session, match);
   const applied = new Set<object>();
   const alternatives = matches
     .filter((match) => !(place.absentIsUndefined && isUndefined(match.type)))

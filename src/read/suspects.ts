@@ -1,7 +1,7 @@
 // Where syntax cannot be followed, the constraints that it mentions are listed, so that none is lost unnoticed.
 import { isConstraining } from "./docs.js";
 import { referenceName } from "./names.js";
-import type { Origin, Scope, Suspect } from "./origin.js";
+import { typeOfOrigin, type Origin, type Scope, type Suspect } from "./origin.js";
 import { perSession, type Session } from "./session.js";
 import { isForeign, ts, type TS } from "./ts.js";
 
@@ -10,23 +10,17 @@ export const suspectsInNode = perSession((session: Session, root: TS.Node): Susp
   const seen = new Set<TS.Node>([root]);
   const pending = [{ node: root, inValue: false }];
 
-  function note(
-    declaration: TS.TypeAliasDeclaration | TS.PropertySignature | TS.PropertyDeclaration,
-  ): void {
-    const doc = session.peekDoc(declaration);
-    if (!doc || !isConstraining(doc)) return;
-    suspects.push({
-      name: declaration.name.getText(),
-      doc,
-      type: session.checker.getTypeAtLocation(declaration),
-    });
-  }
+  const note = (declaration: TS.NamedDeclaration): unknown =>
+    suspects.push(...suspectOf(session, declaration));
 
   // A value takes its type from what it is made of, but no field's tags come along with it.
   function visit(node: TS.Node, inValue: boolean): void {
     if (!inValue && (ts.isPropertySignature(node) || ts.isPropertyDeclaration(node))) note(node);
     const name = referenceName(node) ?? (inValue && ts.isIdentifier(node) ? node : undefined);
-    for (const declaration of (name && session.symbolOf(name)?.declarations) ?? []) {
+    const symbol = ts.isShorthandPropertyAssignment(node)
+      ? session.checker.getShorthandAssignmentValueSymbol(node)
+      : name && session.symbolOf(name);
+    for (const declaration of session.resolved(symbol)?.declarations ?? []) {
       if (seen.has(declaration) || ts.isSourceFile(declaration)) continue;
       seen.add(declaration);
       if (ts.isTypeAliasDeclaration(declaration)) note(declaration);
@@ -40,6 +34,25 @@ export const suspectsInNode = perSession((session: Session, root: TS.Node): Susp
   return suspects;
 });
 
+function suspectOf(session: Session, declaration: TS.NamedDeclaration): Suspect[] {
+  const doc = session.peekDoc(declaration);
+  if (!doc || !isConstraining(doc)) return [];
+  return [
+    {
+      name: declaration.name!.getText(),
+      doc,
+      type: session.checker.getTypeAtLocation(declaration),
+    },
+  ];
+}
+
+export function suspectsInParameters(session: Session, functions: Origin[]): Suspect[] {
+  const signatures = functions.flatMap((it) => typeOfOrigin(it)?.getCallSignatures() ?? []);
+  return signatures.flatMap((it) =>
+    it.parameters.flatMap(({ valueDeclaration: node }) => (node ? suspectOf(session, node) : [])),
+  );
+}
+
 export function suspectsIn(
   session: Session,
   node: TS.Node | undefined,
@@ -52,11 +65,16 @@ export function suspectsIn(
 }
 
 export function suspectsOfOrigins(session: Session, origins: Origin[]): Suspect[] {
-  const all = origins.flatMap(({ docs, parts }) =>
+  const all = origins.flatMap(({ docs, parts, bounds }) =>
     parts.flatMap(({ type, node, symbol, args, scope, suspects }) => [
-      ...(type ? docs.filter(isConstraining).map((doc) => ({ name: "a type", doc, type })) : []),
+      ...(type
+        ? docs
+            .filter(isConstraining)
+            .map((doc) => ({ name: "one of the types that it is made from", doc, type }))
+        : []),
       ...(suspects ?? suspectsIn(session, node, scope)),
       ...(args?.flatMap((it) => it.suspects()) ?? []),
+      ...(bounds ? suspectsOfOrigins(session, bounds.flat()) : []),
       ...(symbol?.declarations?.flatMap((it) =>
         isForeign(it) ? [] : suspectsInNode(session, it),
       ) ?? []),

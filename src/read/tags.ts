@@ -62,6 +62,8 @@ export interface RawTag {
   /** From the start of the comment. */
   index: number;
   text: string;
+  /** Prose that has not ended stands before it on its line. */
+  inSentence: boolean;
   /** Set when the tag cannot be used. */
   fault?: { message: string; fix: string };
 }
@@ -99,11 +101,12 @@ function nextTag(body: string, from: number): RawTag | undefined {
     const word = match[1];
     if (!word) continue;
     const name = SYNONYMS.get(word) ?? word;
-    const tag = { name, argument: "", index: match.index, text: match[0] };
+    const before = /.*$/.exec(body.slice(Math.max(0, match.index - 200), match.index))![0];
+    const inSentence = /[^\s.!?:)] *$/.test(before) && !/(?<!\S)@\w/.test(before);
+    const tag = { name, argument: "", index: match.index, text: match[0], inSentence };
+    if (word === "hidden" && inSentence) continue;
     if (TAGS.includes(name) || name === "description") return tag;
-    const startsLine = /(?:^|\n)[ \t]*$/.test(
-      body.slice(Math.max(0, match.index - 200), match.index),
-    );
+    const startsLine = !before.trim();
     if (startsLine && UNSUPPORTED.includes(name)) {
       return {
         ...tag,
@@ -168,8 +171,10 @@ export function parseFlag(argument: string): boolean | string {
 }
 
 function parsePattern(argument: string): Constraint | string {
-  if (!argument || /^(?:\/\^.*\/[a-z]*|\/.*\$\/[a-z]*|(["'`])\^.*\1)$/.test(argument)) {
-    return "a regular expression without slashes, quotes or flags";
+  // Slashes and quotes around it would be matched as they are, and nothing can follow the end.
+  const bare = argument.replace(/\\.|\[[^\]]*\]/g, "x");
+  if (!argument || /^(?:\/.*\/[dgimsuvy]*|(["'`]).*\1)$|\$ /.test(bare)) {
+    return "a regular expression without slashes, quotes, flags or prose (write a literal slash as \\/)";
   }
   try {
     RegExp(argument, "u");

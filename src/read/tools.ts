@@ -26,7 +26,8 @@ import type { Tagged } from "./tagged.js";
 import { sourceOf, ts, type TS } from "./ts.js";
 import { alternativesOf, isUndefined } from "./types.js";
 
-const PARAM_TAG = /^@param +(?:\{[^}]*\} +)?\[?([^\s\]=]+)\S* *(?:- )?(.*)\n?/gm;
+const PARAM_TAG =
+  /^@param +(?:\{[^}]*\} +)?(?:\[([^\]=]+)(?:=.*?)?\](?!\S)|(\S+)) *(?:- )?(.*)\n?/gm;
 
 export function readTool(
   session: Session,
@@ -64,9 +65,18 @@ export function readTool(
   }
 
   const notes = new Map(
-    [...(doc.description ?? "").matchAll(PARAM_TAG)].map((it) => [it[1]!, it[2]!]),
+    [...(doc.description ?? "").matchAll(PARAM_TAG)].map((it) => [it[1] ?? it[2]!, it[3]!]),
   );
-  const description = doc.description?.replace(PARAM_TAG, "").trim() || undefined;
+  // A note on a field further in has no place of its own, so it stays in the description.
+  const description =
+    doc.description
+      ?.replace(PARAM_TAG, (line, a?: string, b?: string) => (/\..*\./.test(a ?? b!) ? line : ""))
+      .trim() || undefined;
+  for (const tag of [...doc.constraints, doc.default, doc.ignore, doc.open, doc.depth]) {
+    const fix =
+      "Put it in a doc comment directly before the parameter: f(/** @minimum 1 */ count: number).";
+    if (tag) session.report({ at: tag.at, message: "This tag cannot apply to a function.", fix });
+  }
   const fields = signature.parameters.map((it) => readParameter(session, it, name, notes));
   const result = readResult(session, signature, name);
   if (!fillContainers(session)) return undefined;
@@ -191,7 +201,7 @@ function readResult(session: Session, signature: TS.Signature, tool: string): Sh
   const returned = signature.getReturnType();
   const type = session.checker.getAwaitedType(returned) ?? returned;
   session.path = `${tool}()`;
-  const origins = awaited(originsOf(session, node.type, node.body));
+  const origins = awaited(originsOf(session, node.type, undefined));
   if (alternativesOf(type).every(isUndefined)) return undefined;
   const { shape } = readShape(session, type, origins, {
     path: `${tool}()`,

@@ -1,0 +1,69 @@
+// Finds tags inside a declaration that stand where nothing reads them.
+import { commentsIn, commentsOf, mayHaveComments } from "./comments.js";
+import type { Session } from "./session.js";
+import { splitTags } from "./tags.js";
+import { findNode, isForeign, sourceAt, ts, type TS } from "./ts.js";
+
+export function checkStrayTags(session: Session, declaration: TS.Node): void {
+  const file = declaration.getSourceFile();
+  const start = declaration.getStart(file);
+  const end = (declaration as Partial<TS.FunctionDeclaration>).body?.pos ?? declaration.end;
+  let text = file.text.slice(start, end);
+  if (!text.includes("@") || isForeign(file)) return;
+
+  const claimed = new Set<number>();
+  findNode(declaration, (node) => {
+    // Blanked, so that what looks like a comment in a string is not taken for one.
+    if (
+      (ts.isStringLiteralLike(node) || ts.isTemplateLiteralToken(node)) &&
+      node.end <= end &&
+      node.text.includes("/")
+    ) {
+      const from = node.getStart(file) - start;
+      text =
+        text.slice(0, from) + " ".repeat(node.end - start - from) + text.slice(node.end - start);
+    }
+    if (isRead(node) && mayHaveComments(node))
+      for (const comment of commentsOf(node)) claimed.add(comment.offset);
+    return false;
+  });
+  for (const comment of commentsIn(text, 0, text.length)) {
+    const [tag] =
+      comment.kind === "doc" && !claimed.has(start + comment.offset)
+        ? splitTags(comment.body).tags
+        : [];
+    if (!tag) continue;
+    session.report({
+      at: sourceAt(file, start + comment.offset + tag.index),
+      message: `@${tag.name} cannot apply here.`,
+      fix: "Put it in the one comment directly before the field or the type that it is about.",
+    });
+  }
+}
+
+function isRead(node: TS.Node): boolean {
+  const { parent } = node;
+  if (
+    ts.isTypeElement(node) ||
+    ts.isClassElement(node) ||
+    ts.isObjectLiteralElement(node) ||
+    ts.isEnumMember(node) ||
+    ts.isParameter(node)
+  )
+    return true;
+  if (!ts.isTypeNode(node)) return false;
+  if (ts.isUnionTypeNode(parent) || ts.isIntersectionTypeNode(parent) || ts.isTupleTypeNode(parent))
+    return true;
+  if (
+    ts.isNamedTupleMember(parent) ||
+    ts.isConditionalTypeNode(parent) ||
+    ts.isTypeParameterDeclaration(parent)
+  )
+    return false;
+  const { type, typeArguments } = parent as { type?: TS.Node; typeArguments?: readonly TS.Node[] };
+  return (
+    !ts.isTypeOperatorNode(parent) &&
+    !ts.isUnionTypeNode(node) &&
+    (type === node || !!typeArguments?.includes(node))
+  );
+}
