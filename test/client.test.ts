@@ -122,6 +122,7 @@ describe.each(CLIENTS)("%s", (name) => {
       { messages: [] },
       { messages: [{ role: "system", content: "x" }] },
       { toolConstraint: "loose" },
+      { tools: [] },
     ];
     for (const it of options) expect(await kindOf(ask(it))).toBe("config");
     expect(await kindOf(api.requestStructured(client(), api.Unbuilt, { messages }))).toBe("config");
@@ -218,6 +219,22 @@ test("selfhosted puts the schema in the prompt, and takes other dialects", async
     undefined,
     undefined,
   ]);
+});
+
+test("an output type is not itself a response format", async () => {
+  expect(
+    await kindOf(api.requestReply(clients.openaiChat(), { messages, responseFormat: api.Trip })),
+  ).toBe("config");
+});
+
+test("a reply in content parts is read without its reasoning", async () => {
+  provider.play({
+    text: [
+      { type: "thinking", text: "{" },
+      { type: "text", text: JSON.stringify(TRIP) },
+    ],
+  });
+  expect(await api.requestStructured(clients.selfhosted(), api.Trip, { messages })).toEqual(TRIP);
 });
 
 test("a fake client is a target and one function", async () => {

@@ -117,11 +117,31 @@ describe("dynamicOutput", () => {
     ],
     [{ anyOf: [{ $ref: "#" }, { type: "null" }], description: "Again." }, { it: null }, { it: 1 }],
     [{ type: "string", nullable: true }, null, 1],
+    [{ nullable: true, allOf: [string] }, null, 1],
+    [{ ...string, id: "old", oneOf: undefined, pattern: "^\\d\\-[\\w\\-]$" }, "1--", "1a"],
+    [{ type: "number", minimum: 0, exclusiveMinimum: true, multipleOf: 0.01 }, 123456789.07, 0],
+    [{ anyOf: [{ not: {} }, string] }, "a", 1],
+    [
+      {
+        ...object({ a: { ...string, default: "d" }, b: string }, []),
+        not: { required: ["a", "b"] },
+      },
+      { b: "" },
+      { a: "", b: "" },
+    ],
   ])("enforces %j", (it, good, bad) => {
     const T = dynamicOutput("t", object({ it }));
     expect(throughOpenai(T.schema())).toEqual(T.schema());
     expect(T.fromValue({ it: good })).toEqual({ it: good });
     expect(faults(T, { it: bad })).toEqual([expect.stringMatching(/^it/)]);
+  });
+
+  test("names every place that only Ajv refuses", () => {
+    const list = { type: "array", items: string, contains: { const: "x" } };
+    expect(faults(dynamicOutput("t", object({ a: list, b: list })), { a: ["y"], b: [] })).toEqual([
+      "a",
+      "b",
+    ]);
   });
 
   test("wraps a root that is no object", () => {
@@ -133,11 +153,13 @@ describe("dynamicOutput", () => {
   test.each([
     [{ type: "object", additionalProperties: string }, /open map/],
     [{ type: "object" }, /open map/],
+    [object({}), /open map/],
+    [{ ...object({ a: string }), unevaluatedProperties: true }, /open map/],
     [{ ...object({ a: string }), additionalProperties: true }, /open map/],
     [{ type: "object", patternProperties: { a: string } }, /patternProperties/],
     [{}, /any value/],
     [{ type: "array", prefixItems: [string] }, /prefixItems/],
-    [object({}, ["a"]), /requires "a"/],
+    [object({ b: string }, ["a"]), /requires "a"/],
     [{ enum: [{}] }, /only scalars/],
     [{ type: "text" }, /not JSON Schema/],
     [object({ a: { ...string, default: 1 } }, []), /does not fit/],

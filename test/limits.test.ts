@@ -5,6 +5,7 @@ import { project } from "./support/project.js";
 const made = project(`
 /** @structured */ export interface Note { text: string }
 /** @structured */ export interface Chain { next?: Chain; data?: unknown }
+/** @structured */ export type Numbers = number[];
 type Fork = { next: Fork | null; a: string } | { next: Fork | null; b: string };
 /** @structured */ export interface Forks { root: Fork }`);
 let types;
@@ -30,6 +31,9 @@ test.each([
   ['"[".repeat(1e5) + "]".repeat(1e5)', "limit"],
   ['"so " + \'{"a":\'.repeat(1e5) + "1" + "}".repeat(1e5)', "limit"],
   ['"x".repeat(16_000_001)', "limit"],
+  ['"[" + "{},".repeat(3.3e6) + "]"', "limit"],
+  ['"[" + "{},".repeat(1.9e6) + "]"', "invalid"],
+  ['"{" + "a:1,".repeat(2.5e6) + "}"', "limit"],
   [`'{"mode":"fast"} '.repeat(3e5) + ${ANSWER}`, "found"],
   [`'{"text":1} {x} [1] '.repeat(1e5) + ${ANSWER}`, "found"],
   [`${ANSWER}.repeat(3e5)`, "found"],
@@ -74,6 +78,13 @@ test("deep and cyclic values are a limit error", () => {
   expect(() => types.parseJsonLenient("[".repeat(501) + "]".repeat(501))).toThrow(
     expect.objectContaining({ kind: "limit" }),
   );
+});
+
+test("too many repairs are a limit error", () => {
+  expect(
+    types.Numbers.safeFromText(JSON.stringify(Array.from({ length: 200_001 }, () => "1"))).error
+      .kind,
+  ).toBe("limit");
 });
 
 test("500 levels are read, and 501 are not", () => {

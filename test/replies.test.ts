@@ -58,6 +58,12 @@ describe("finds the answer", () => {
     `<think>${DRAFT} or {"item": "</think>\n${GOOD}`,
     `<Thinking kind="deep">${fenced(DRAFT)} </think> ${DRAFT}</Thinking>${GOOD}`,
     `<think>{"item": "</think>"} ${DRAFT}</think>${GOOD}`,
+    ...[
+      ["<seed:think>", "</seed:think>"],
+      ["◁think▷", "◁/think▷"],
+      ["<|channel|>analysis<|message|>", "<|end|><|channel|>final<|message|>"],
+      ["<|begin_of_thought|>", "<|end_of_thought|>"],
+    ].map(([open, close]) => open + DRAFT + close + GOOD),
     `[THINK]${DRAFT}[/THINK]${GOOD}`,
     `${DRAFT} hm {"item": 1, </think> ${GOOD}`,
     `${GOOD}<reasoning>${DRAFT}</reasoning>`,
@@ -100,8 +106,25 @@ describe("refuses", () => {
     [`${DRAFT} Now: {“item”: “De`, "truncated"],
     [fenced(GOOD.slice(0, -1)), "truncated"],
     [`[${GOOD},`, "truncated"],
+    [`<|channel|>analysis<|message|>maybe ${GOOD}`, "truncated"],
+    [`${DRAFT} Now:\n\`\`\`json\n`, "truncated"],
+    [`{“order”: ${GOOD}`, "truncated"],
+    [`[\n...,\n${GOOD}\n`, "truncated"],
+    [`${DRAFT} Now: ${JSON.stringify(GOOD)}`, "invalid"],
+    [`${GOOD}\n"gift": true}`, "invalid"],
+    [`${GOOD}}, "gift": true}`, "invalid"],
+    [`${GOOD}, "gi`, "invalid"],
+    [`${fenced('{"all": [')}\n${fenced(`${GOOD}]}`)}`, "invalid"],
+    ['{"count":40,"state":"open","notes":[],"item":"if (c == "}") break;"}', "invalid"],
+    ['{"count":40,"state":"open","notes":[],"item":"No. "#7" desk", "gift": true\n}', "invalid"],
+    [GOOD.replace("Desk", '27" desk'), "invalid"],
+    [GOOD.replace('"b"', "// ... 48 more\n"), "invalid"],
+    ...["\\(x \\neq 0\\)", "\\d{3}\\b", "C:\\a\\temp", "\\\\server\\share"].map((it) => [
+      GOOD.replace("Desk", it),
+      "invalid",
+    ]),
     [`{"order": ${GOOD}`, "truncated"],
-    [`{..., "order": ${GOOD}`, "invalid"],
+    [`{..., "order": ${GOOD}`, "truncated"],
     [`${DRAFT} Now: ${GOOD.replace("40", '"many"')}`, "invalid"],
     [`${DRAFT} Now: ${GOOD.replace("40", "4 0")}`, "invalid"],
     [`${DRAFT} Now: {item: Desk, count: 40}`, "invalid"],
@@ -137,6 +160,31 @@ describe("refuses", () => {
       expect(outcome(types.Mixed, text)).toBe("invalid");
     },
   );
+});
+
+describe.each(["openai", "plain"])("brackets in prose are no answer in the %s form", (target) => {
+  test.each([
+    ["Names", "I cannot make a string[] of this.", "no-json"],
+    ["Names", "Unreadable.\n- [ ] send another photo", "no-json"],
+    ["Names", 'Use data["names"] for that.', "no-json"],
+    ["Numbers", "There are none in the source [1].", "no-json"],
+    ["Mixed", "The template had {} in it.", "no-json"],
+    ["Mixed", '{"di": 1} (empty would be {})', "invalid"],
+    ["Names", '["a" "b", ["c"]', "truncated"],
+    ["Names", 'Like ["x"]. Yours: [red, green]', "invalid"],
+    ["Names", 'Like ["x"]. Yours: {"names": ["red"]}', "invalid"],
+    ["Names", 'The string[] that you asked for:\n```json\n["a"]\n```', ["a"]],
+    ["Names", "Found: []", []],
+    ["Numbers", "```json\n[1]\n```", [1]],
+    ["Numbers", "The list is [7].", [7]],
+  ])("%s in %j", (name, text, expected) =>
+    expect(outcome(types[name].for(target), text)).toEqual(expected),
+  );
+});
+
+test("a citation casts doubt on an answer only where it is valid as it stands", () => {
+  expect(outcome(types.Numbers, 'As in [1]: {"value": [2, 3]}')).toEqual([2, 3]);
+  expect(outcome(types.Numbers.for("plain"), "As in [1]: [2, 3]")).toBe("ambiguous");
 });
 
 describe("repairs", () => {

@@ -50,6 +50,7 @@ test.each([
   ['{"when": "2020-01-02T00:00:00Z"', { when: new Date("2020-01-02") }],
   ['{"mood": null, "parts": null, "cleared": null, "other": {"a": [1]}, "words": "many",', {}],
   ['{"cleared": {"__null": true}', { cleared: null }],
+  ['{"parts": [{', { parts: [] }],
   ['{"parts": [{"kind": "te', { parts: [] }],
   ['{"parts": [{"kind": "text", "body": "Hel', { parts: [{ kind: "text", body: "Hel" }] }],
   ['{"parts": [{"alt": "A ca', { parts: [{ alt: "A ca" }] }],

@@ -18,7 +18,8 @@ export interface ChatSdk {
 }
 
 interface Turn {
-  content?: string | null;
+  /** Some compatible servers send parts, with their reasoning among them. */
+  content?: string | { type: string; text?: string }[] | null;
   refusal?: string | null;
   tool_calls?: { id: string; function?: { name: string; arguments: string } }[] | null;
 }
@@ -88,12 +89,19 @@ export function chatClient(
         usage = chunk.usage ?? usage;
         last = chunk;
         turn.refusal += delta?.refusal ?? "";
-        turn.content += delta?.content ?? "";
-        if (delta?.content) yield delta.content;
+        const text = textOf(delta ?? {});
+        turn.content += text;
+        if (text) yield text;
       }
       yield replyOf(turn, reason, usage, last);
     },
   };
+}
+
+function textOf({ content }: Turn): string {
+  return Array.isArray(content)
+    ? content.map((it) => (it.type === "text" ? it.text : "")).join("")
+    : (content ?? "");
 }
 
 function toChat(message: Message): Params {
@@ -119,7 +127,7 @@ function replyOf(
     called ? { id, name: called.name, arguments: called.arguments } : [],
   );
   return {
-    message: { role: "assistant", content: turn.content ?? "", toolCalls },
+    message: { role: "assistant", content: textOf(turn), toolCalls },
     stop: turn.refusal
       ? "refusal"
       : stopOf(reason, ["stop", "tool_calls"], ["length"], ["content_filter"]),

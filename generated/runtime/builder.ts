@@ -252,7 +252,7 @@ export class Builder {
     const value = reader(json, c, undefined);
     const fits = !c.failures;
     if (c.notes.length) c.notes = [];
-    c.failures = 0;
+    c.failures = c.repairs = 0;
     if (!fits) return;
     this.store(frame, value);
     if (!frame.deferred) this.hasContent = true;

@@ -3,9 +3,9 @@
 // The bracketed stretches of a whole reply, each with its JSON or with what is wrong with it.
 import { AS_WRITTEN, asWritten, Builder } from "./builder.js";
 import { show, StructuredError, tooDeep, type Issue } from "./error.js";
-import { Finder, tooMany, type Finding, type Listener } from "./finder.js";
+import { Finder, type Finding, type Listener } from "./finder.js";
 import { parseJson } from "./json.js";
-import { MAX_CANDIDATES, MAX_DEPTH, MAX_TEXT } from "./limits.js";
+import { MAX_BRACKETS, MAX_DEPTH, MAX_TEXT } from "./limits.js";
 import { addRepair, type Repair, type RepairKind } from "./repair.js";
 
 export interface Candidate {
@@ -74,10 +74,7 @@ class Collector extends Builder implements Listener {
     const json = isJson ? this.root : undefined;
     const repairs = isJson ? this.repairs : undefined;
     const issue = finding === "broken" ? this.issue : undefined;
-    if (
-      this.candidates.push({ finding, start, end, isClosed, json, repairs, issue }) > MAX_CANDIDATES
-    )
-      throw tooMany();
+    this.candidates.push({ finding, start, end, isClosed, json, repairs, issue });
   }
 
   reasoned(offset: number, discard: boolean): void {
@@ -105,6 +102,11 @@ export function checkText(text: string, earlier = 0): void {
     throw new StructuredError("no-json", `Expected the text of a reply, received ${show(text)}.`);
   if (earlier + text.length > MAX_TEXT)
     throw new StructuredError("limit", `The reply is longer than ${MAX_TEXT} characters.`);
+  if (text.length <= MAX_BRACKETS) return;
+  let brackets = 0;
+  for (let i = 0; i < text.length; i++) if ((text.charCodeAt(i) | 32) === 123) brackets++;
+  if (brackets > MAX_BRACKETS)
+    throw new StructuredError("limit", `The reply has more than ${MAX_BRACKETS} opening brackets.`);
 }
 
 /** `JSON.parse` has no limit of its own. */

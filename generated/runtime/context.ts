@@ -33,6 +33,7 @@ export interface Note {
 export interface Context {
   notes: Note[];
   failures: number;
+  repairs: number;
   depth: number;
   mend: Mend | undefined;
   /** Set while a typed value is read for encoding: `@ignore` keys may then be present. */
@@ -48,7 +49,7 @@ export interface Attempt {
 }
 
 export function createContext(mend?: Mend): Context {
-  return { notes: [], failures: 0, depth: 0, mend, typed: false, tried: undefined };
+  return { notes: [], failures: 0, repairs: 0, depth: 0, mend, typed: false, tried: undefined };
 }
 
 export function fail(received: unknown, c: Context, key: Key, expected: string): undefined {

@@ -11,7 +11,7 @@ import {
 } from "./context.js";
 import { StructuredError, type Path } from "./error.js";
 import { parseJson } from "./json.js";
-import { MAX_REPAIR_STEPS } from "./limits.js";
+import { MAX_REPAIR_STEPS, MAX_REPAIRS } from "./limits.js";
 import { adopt, attempt } from "./unions.js";
 
 export type RepairKind =
@@ -72,6 +72,7 @@ function digitsOf(text: string): string {
 }
 
 function repaired(repair: RepairKind, outcome: Attempt, c: Context, key: Key): unknown {
+  if (++c.repairs > MAX_REPAIRS) throw tooMany();
   c.notes.push({ key, repair });
   return adopt(outcome, c, key);
 }
@@ -83,7 +84,9 @@ export function repairsOf(c: Context, repairs: Repair[] = []): Repair[] {
 }
 
 export function addRepair(repairs: Repair[], kind: RepairKind, path: Path): void {
-  if (repairs.push({ kind, path }) * path.length > MAX_REPAIR_STEPS) {
-    throw new StructuredError("limit", "The reply needs too many repairs.");
-  }
+  const count = repairs.push({ kind, path });
+  if (count > MAX_REPAIRS || count * path.length > MAX_REPAIR_STEPS) throw tooMany();
 }
+
+const tooMany = (): StructuredError =>
+  new StructuredError("limit", "The reply needs too many repairs.");

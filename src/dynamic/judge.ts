@@ -11,12 +11,15 @@ import {
   type Reader,
 } from "../../templates/runtime/index.js";
 import { refusal, unescape } from "./parts.js";
+import { DESCRIBED } from "./translate.js";
 
 const OPTIONS = {
   strict: false,
   logger: false,
   ownProperties: true,
-  multipleOfPrecision: 6,
+  allErrors: true,
+  // The readers check it more closely.
+  multipleOfPrecision: 2,
 } as const;
 
 // An instance keeps all that it compiles, so only the meta-schemas, which are slow to compile, share one.
@@ -50,8 +53,15 @@ export function judged(read: Reader, validate: ValidateFunction, base: Path): Re
   return (v, c, key) => {
     const { failures } = c;
     const value = read(v, c, key);
-    if (c.failures === failures && !validate(value))
-      report(validate.errors!.at(-1)!, value, base, c);
+    if (c.failures > failures || validate(value)) return value;
+    // The rest are about alternatives that were not meant.
+    const errors = validate.errors!.filter(
+      (it) =>
+        [...DESCRIBED, "oneOf", "format"].includes(it.keyword) &&
+        !/\/(?:contains|oneOf)\//.test(it.schemaPath),
+    );
+    for (const error of errors.length ? errors : validate.errors!.slice(-1))
+      report(error, value, base, c);
     return value;
   };
 }

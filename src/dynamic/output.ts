@@ -9,6 +9,7 @@ import type { Shape } from "../model/shape.js";
 import { TARGET_NAMES } from "../model/targets.js";
 import type { Limits } from "../targets/rules.js";
 import { compile, judged } from "./judge.js";
+import { modernize } from "./modernize.js";
 import { refusal } from "./parts.js";
 import { copyOf } from "./tighten.js";
 import { sourceAt, translate } from "./translate.js";
@@ -41,6 +42,7 @@ export function dynamicOutput<T = unknown>(
     );
   if (!isObject(schema)) throw refusal("#", "it is not an object");
   const own = copyOf(schema, 0) as Fields;
+  modernize(own);
   const validate = compile(own);
   const shape = translate(own);
 

@@ -49,6 +49,7 @@ export function createFlattener(root: Fields): (schema: unknown, pointer: string
 
   function flatten(schema: unknown, pointer: string, depth: number): Alternative[] {
     if (!isObject(schema)) return schema === false ? [] : [[]];
+    if (isObject(schema["not"]) && !Object.keys(schema["not"]).length) return [];
     if (known.has(schema)) return known.get(schema)!;
     if (depth > MAX_REFERENCES)
       throw refusal(pointer, "it refers to itself without an object or array in between");

@@ -1,5 +1,5 @@
 // JSON Schema to model, so that a run-time schema gets the forms and parsers of a compiled type.
-import { isObject, type Fields } from "../../templates/runtime/objects.js";
+import type { Fields } from "../../templates/runtime/objects.js";
 import {
   FORMATS,
   KEYWORDS,
@@ -32,7 +32,7 @@ const INEXPRESSIBLE = [
 ];
 
 /** The model has no word for these, so they are described, and left to Ajv. */
-const DESCRIBED = [
+export const DESCRIBED = [
   "not",
   "contains",
   "minContains",
@@ -151,9 +151,13 @@ export function translate(root: Fields): Shape {
   }
 
   function fieldsOf(parts: Part[], pointer: string): Field[] {
-    const others = valuesOf(parts, "additionalProperties");
+    const others = ["additionalProperties", "unevaluatedProperties"].flatMap((it) =>
+      valuesOf(parts, it),
+    );
     const declared = valuesOf(parts, "properties") as Fields[];
-    if (!others.includes(false) && (others.length || !declared.length)) {
+    // At the root, an empty list of properties is how a tool says that it takes no arguments.
+    const listsKeys = declared.some((it) => pointer === "#" || Object.keys(it).length);
+    if (!others.includes(false) && (others.length || !listsKeys)) {
       throw refusal(
         pointer,
         "it is an open map, which strict mode cannot express; list its properties, or use an array of entries",
@@ -168,6 +172,10 @@ export function translate(root: Fields): Shape {
         `it requires ${JSON.stringify(undeclared)}, which is not among its properties`,
       );
 
+    // Where it matters which keys are present, filling one in could make a valid value invalid.
+    const countsKeys = ["oneOf", "not", "dependentRequired", "dependencies", "maxProperties"].some(
+      (it) => valuesOf(parts, it).length,
+    );
     return [...keys].map((key) => {
       const owners = parts.filter(({ schema }) =>
         Object.hasOwn((schema["properties"] ?? {}) as Fields, key),
@@ -186,7 +194,7 @@ export function translate(root: Fields): Shape {
         "default",
       );
       // `default: null` on a type without null is a common way to say that there is none.
-      if (optional && json !== undefined)
+      if (optional && json !== undefined && !countsKeys)
         field.default = { json, at: field.at, foreign: json === null };
       return field;
     });
@@ -207,16 +215,12 @@ function checkExpressible({ schema, pointer }: Part): void {
     ? "a list of items"
     : INEXPRESSIBLE.find((it) => it in schema);
   if (keyword) throw refusal(pointer, `it has ${keyword}, which strict mode cannot express`);
-  if (isObject(schema["unevaluatedProperties"]))
-    throw refusal(pointer, "it is an open map, which strict mode cannot express");
 }
 
 /** The types that all parts allow; `undefined` where none says. */
 function typesOf(parts: Part[]): string[] | undefined {
   const lists = parts.flatMap(({ schema }) =>
-    schema["type"]
-      ? [[schema["type"], ...(schema["nullable"] ? ["null"] : [])].flat() as string[]]
-      : [],
+    schema["type"] ? [[schema["type"]].flat() as string[]] : [],
   );
   if (!lists.length)
     return valuesOf(parts, "properties").length

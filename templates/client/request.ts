@@ -61,7 +61,7 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
     system,
     model,
     signal,
-    responseFormat: format,
+    responseFormat: given,
     tools,
     toolConstraint = "none",
     ...others
@@ -78,7 +78,12 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
     throw configError(
       `A message's role is user, assistant or tool, not ${odd.role}. A system prompt goes in the option system.`,
     );
+  if (tools && !Array.isArray(tools.tools))
+    throw configError("tools must be a toolbox. Make one with toolbox([…]).");
+  if (given && typeof given.schema !== "object")
+    throw configError("Make the response format with responseFormat(), or use requestStructured.");
   formFor(client, toolConstraint);
+  const format = given && responseFormat(given);
 
   const request = {
     messages,
@@ -139,7 +144,7 @@ export interface CheckedReply extends Reply {
 export async function requestReply(client: Client, options: RequestOptions): Promise<CheckedReply> {
   const request = clientRequest(client, options);
   const reply = await complete(client, request);
-  const isGrammar = request.responseFormat !== options.responseFormat;
+  const isGrammar = request.responseFormat && !options.responseFormat;
   const calls = isGrammar
     ? [callIn(reply.message.content, options.messages.length)]
     : (reply.message.toolCalls ?? []);

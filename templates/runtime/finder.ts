@@ -1,6 +1,7 @@
 // Finds the outermost JSON values in a reply, among prose, fences and reasoning, a chunk at a time.
-import { StructuredError, tooDeep } from "./error.js";
-import { MAX_CANDIDATES, MAX_DEPTH } from "./limits.js";
+import { tooDeep } from "./error.js";
+import { MAX_DEPTH } from "./limits.js";
+import { markerEnding } from "./reasoning.js";
 import { JsonScanner, type Sink } from "./scanner.js";
 
 /**
@@ -20,11 +21,9 @@ export interface Listener extends Sink {
   reasoned(offset: number, discard: boolean): void;
 }
 
-const TAG =
-  /(`?)(?:<(\/?)(think|thinking|thought|reasoning|scratchpad)(?:\s[^<>]*)?>|\[(\/?)(THINK)\])$/i;
 const FENCE = /\n[ \t]*```$/;
-const IN_PROSE = /[[\]{}>`]/g;
-const IN_BROKEN_JSON = /[[\]{}>`"'\\\n]/g;
+const IN_PROSE = /[[\]{}>\u25b7`]/g;
+const IN_BROKEN_JSON = /[[\]{}>\u25b7`"'\\\n]/g;
 const LOOK_BEHIND = 80;
 
 export class Finder {
@@ -113,7 +112,7 @@ export class Finder {
     const isReread = this.rereadCount + offset - start <= 3 * offset + 1000;
     if (isReread) this.rereadCount += offset - start;
     for (const closer of isReread ? scanner.closers.slice(0, 1) : scanner.closers) {
-      if (this.brackets.push(start * 2 + Number(closer === 125)) > MAX_CANDIDATES) throw tooMany();
+      this.brackets.push(start * 2 + Number(closer === 125));
     }
     return isReread;
   }
@@ -126,8 +125,9 @@ export class Finder {
     const next = pattern.lastIndex;
     const char = chunk[next - 1]!;
     const offset = this.base + next;
-    if ((char === ">" || char === "]") && this.readTag(chunk, next)) return next;
-    if (this.reasoning || char === ">") return next;
+    const isAngle = char === ">" || char === "\u25b7";
+    if ((isAngle || char === "]") && this.readMarker(chunk, next)) return next;
+    if (this.reasoning || isAngle) return next;
     if (char === "`") {
       if (!this.quote && FENCE.test(this.behind(chunk, next))) this.abandon(offset - 3);
     } else if (this.owed.length) this.skip(char, offset, chunk, next);
@@ -163,18 +163,13 @@ export class Finder {
     }
   }
 
-  private readTag(chunk: string, next: number): boolean {
-    const before = this.behind(chunk, next);
-    const tag =
-      (before.endsWith("K]") || (before.endsWith(">") && before.includes("<"))) && TAG.exec(before);
-    // In backticks, a tag is being talked about.
-    if (!tag || (tag[1] && !before.endsWith(`\`\`${tag[0]}`) && !this.reasoning && !tag[2]))
-      return false;
-    const name = (tag[3] ?? tag[5]!).toLowerCase();
-    if (!(tag[2] || tag[4])) {
-      if (!this.reasoning && !this.owed.length) this.reasoning = name;
-    } else if (!this.reasoning || this.reasoning === name) {
-      // Some chat templates put the opening tag in the prompt, so a lone closing one ends reasoning too.
+  private readMarker(chunk: string, next: number): boolean {
+    const marker = markerEnding(this.behind(chunk, next));
+    if (!marker) return false;
+    if (!marker.closes) {
+      if (!this.reasoning && !this.owed.length) this.reasoning = marker.name;
+    } else if (!this.reasoning || this.reasoning === marker.name) {
+      // Some chat templates put the opening marker in the prompt, so a lone closing one ends reasoning too.
       this.listener.reasoned(this.base + next, !this.reasoning);
       this.reasoning = this.quote = "";
       this.brackets = [];
@@ -199,11 +194,4 @@ export class Finder {
       ? chunk.slice(end - LOOK_BEHIND, end)
       : (this.recent + chunk.slice(0, end)).slice(-LOOK_BEHIND);
   }
-}
-
-export function tooMany(): StructuredError {
-  return new StructuredError(
-    "limit",
-    `The reply has more than ${MAX_CANDIDATES} bracketed stretches.`,
-  );
 }

@@ -10,8 +10,11 @@ export const MAX_ISSUES = 100;
 /** Characters in the feedback for a model. */
 export const MAX_FEEDBACK = 4000;
 
-/** Bracketed stretches in a reply. */
-export const MAX_CANDIDATES = 1_000_000;
+/** Opening brackets in a reply, each of which may cost an object. */
+export const MAX_BRACKETS = 2_000_000;
 
-/** Repairs in a reply, times the length of their paths. */
+/** Repairs in a reply. */
+export const MAX_REPAIRS = 200_000;
+
+/** The same, times the length of their paths. */
 export const MAX_REPAIR_STEPS = 10_000_000;

@@ -8,6 +8,7 @@ import { parseJson } from "./json.js";
 import { MAX_ISSUES } from "./limits.js";
 import { repairsOf } from "./repair.js";
 import { isCitation, resemblance } from "./resemblance.js";
+import { endsAtOpenFence, isAside, isFragment, isNotation, outermost } from "./surroundings.js";
 
 export function readText(form: Form, text: string, repair: boolean): Result<unknown> {
   checkText(text);
@@ -56,59 +57,6 @@ function loneScalar(text: string): unknown {
   return json;
 }
 
-function isFollowedBy(pattern: RegExp, text: string, { end }: Candidate): boolean {
-  pattern.lastIndex = end;
-  return pattern.test(text);
-}
-
-const before = (text: string, { start }: Candidate): string =>
-  text.slice(Math.max(0, start - 120), start).trimEnd();
-
-const SEPARATOR = /* @__PURE__ */ new RegExp("\\s*[,\\]}]", "y");
-const MORE_MEMBERS = /* @__PURE__ */ new RegExp(
-  `\\s*,(?:\\s*(["'])[^"'\\n]{0,100}\\1\\s*:|[^[\\]{}]*[\\]}])`,
-  "y",
-);
-
-/** Of brackets in prose and what stands inside them, keeps the inner unless it stands there as a value would. */
-function outermost(text: string, candidates: Candidate[]): Candidate[] {
-  const kept: Candidate[] = [];
-  let enclosure: Candidate | undefined;
-  for (const candidate of candidates.reverse()) {
-    const isEnclosed =
-      enclosure &&
-      candidate.start > enclosure.start &&
-      candidate.finding !== "cut" &&
-      candidate.finding !== "begun";
-    if (!isEnclosed) {
-      if (candidate.finding === "prose") enclosure = candidate;
-      kept.push(candidate);
-    } else if (
-      candidate.finding === "prose" ? !candidate.isClosed : !isInValuePosition(text, candidate)
-    ) {
-      // The enclosure can be an attempt only by the text before this.
-      enclosure!.end = candidate.start;
-      kept.push(candidate);
-    }
-  }
-  return kept.sort((a, b) => a.start - b.start);
-}
-
-function isInValuePosition(text: string, candidate: Candidate): boolean {
-  return (
-    isFollowedBy(SEPARATOR, text, candidate) && ":,[{".includes(before(text, candidate).slice(-1))
-  );
-}
-
-/** The members around it show that it was part of a value whose brackets are amiss. */
-function isFragment(text: string, candidate: Candidate): boolean {
-  const head = before(text, candidate);
-  return (
-    isFollowedBy(MORE_MEMBERS, text, candidate) ||
-    (head.endsWith(":") && /[,{]\s*(["'])[^"'\n]*\1\s*:$/.test(head))
-  );
-}
-
 function choose(
   form: Form,
   text: string,
@@ -117,11 +65,15 @@ function choose(
 ): Result<unknown> {
   const { isAttempt, takesArrays } = resemblance(form);
   const textOf = ({ start, end }: Candidate): string => text.slice(start, end);
-  let answer: { candidate: Candidate; outcome: Attempt; print?: string } | undefined;
+  let answer: { candidate: Candidate; outcome: Attempt } | undefined;
   /** The last attempt at the type that failed after the answer; failing that, the longest other JSON. */
   let attempt: Candidate | undefined;
   let other: Candidate | undefined;
   let isBegun = false;
+  let followsUnclosed = false;
+  /** The other valid values. An aside is never the answer, but one that differs casts doubt on it. */
+  const prints = new Set<string>();
+  if (endsAtOpenFence(text)) throw cutOff();
 
   for (const candidate of candidates) {
     const { finding, start, end } = candidate;
@@ -132,21 +84,21 @@ function choose(
       isBegun = true;
       continue;
     }
+    if (finding === "broken" && !candidate.isClosed) followsUnclosed = true;
+    if (isNotation(text, candidate)) continue;
     const outcome =
       finding === "json" && (repair || !candidate.repairs)
         ? readValue(form, candidate.json, repair)
         : undefined;
-    if (outcome && !outcome.context.failures && !isFragment(text, candidate)) {
-      if (
-        answer &&
-        (answer.print ??= fingerprint(answer.outcome.value)) !== fingerprint(outcome.value)
-      ) {
-        throw new StructuredError(
-          "ambiguous",
-          "The reply has more than one valid answer, and they differ.",
-        );
-      }
-      answer = { ...answer, candidate, outcome };
+    if (finding === "json" && isAside(text, candidate)) {
+      if (outcome && !outcome.context.notes.length) prints.add(fingerprint(outcome.value));
+    } else if (
+      outcome &&
+      !outcome.context.failures &&
+      !isFragment(text, candidate, followsUnclosed)
+    ) {
+      if (answer && prints.size < 2) prints.add(fingerprint(answer.outcome.value));
+      answer = { candidate, outcome };
       attempt = undefined;
     } else if (outcome?.context.failures === 0 || isAttempt(textOf(candidate), finding !== "prose"))
       attempt = candidate;
@@ -158,11 +110,22 @@ function choose(
       other = candidate;
   }
 
+  if (answer && prints.size && prints.add(fingerprint(answer.outcome.value)).size > 1) {
+    throw new StructuredError(
+      "ambiguous",
+      "The reply has more than one valid answer, and they differ.",
+    );
+  }
   if (answer && !attempt) return resultOf(answer.outcome, answer.candidate.json, answer.candidate);
   if (isBegun && !answer) throw cutOff();
   const failed = attempt ?? other;
   if (!failed) throw new StructuredError("no-json", "The reply has no JSON answer.");
-  if (!failed.isClosed) throw cutOff();
+  // A stray quote makes the brackets after it seem to be inside a string.
+  const hasStrayQuote =
+    failed.issue &&
+    /^"[^`]/.test(failed.issue.received!) &&
+    /"[^"]*[\]}]$/.test(textOf(failed).trimEnd().slice(-200));
+  if (!failed.isClosed && !hasStrayQuote) throw cutOff();
   const outcome = failed.finding === "json" ? readValue(form, failed.json, repair) : undefined;
   if (outcome?.context.failures) return resultOf(outcome, failed.json);
   throw new StructuredError(

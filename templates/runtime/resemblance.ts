@@ -45,17 +45,17 @@ function study(form: Form): Resemblance {
   visit(form.read);
 
   const ownKey = keys.size
-    ? new RegExp(`\\W(?:${Array.from(keys).join("|")})["'\u201d\u2019]?\\s{0,20}[:=]`, "i")
+    ? new RegExp(`\\W(?:${Array.from(keys).join("|")})\\\\?["'\u201d\u2019]?\\s{0,20}[:=]`, "i")
     : undefined;
   return {
     takesArrays,
     isAttempt(text, isJson) {
       if (ownKey?.test(text)) return true;
-      if (text[0] === "{") return isJson && takesAnyKey;
+      if (text[0] === "{") return isJson && (takesAnyKey || (takesArrays && text.includes("[")));
       return (
         takesArrays &&
         (takesNumbers || !isCitation(text)) &&
-        /^\[\s*(?:["'\u201c[{\d-]|true|false|null)/.test(text)
+        /^\[\s*(?:["'\u201c[{\d-]|true|false|null|[^\]]*,)/.test(text)
       );
     },
   };

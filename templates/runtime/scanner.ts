@@ -35,6 +35,8 @@ const OPEN_OBJECT = 123;
 const CLOSE_OBJECT = 125;
 
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+const ELISION =
+  /^\s*(?:\.\.\.|\u2026|etc\b)|\b(?:\d+ more|more (?:items|entries|rows)|omitted|truncated|and so on)\b/i;
 const ESCAPES = '"\\/bfnrt';
 const ESCAPED = '"\\/\b\f\n\r\t';
 
@@ -71,6 +73,7 @@ export class JsonScanner {
   private token = "";
   private half = "";
   private escape = "";
+  private hasBackslash = false;
   private slips: RepairKind[] = [];
 
   constructor(sink: Sink) {
@@ -148,6 +151,7 @@ export class JsonScanner {
       return false;
     } else if (code === 47 || (code === 35 && this.committed)) {
       this.resumed = state;
+      this.escape = "";
       this.token = code === 47 ? "/" : "//";
       this.state = COMMENT;
     } else {
@@ -160,6 +164,7 @@ export class JsonScanner {
     this.isKey = this.state === KEY;
     this.afterComma = false;
     this.token = "";
+    this.hasBackslash = false;
     this.state = state;
   }
 
@@ -167,7 +172,7 @@ export class JsonScanner {
     const { closers } = this;
     closers.pop();
     this.committed = true;
-    this.afterComma = false;
+    this.afterComma = this.afterString = false;
     this.inArray = closers.length > 0 && closers[closers.length - 1] === CLOSE_ARRAY;
     this.state = closers.length ? SEPARATOR : DONE;
     this.sink.close();
@@ -224,6 +229,7 @@ export class JsonScanner {
       : escape === "'" && this.quote === APOSTROPHE
         ? escape
         : ESCAPED[ESCAPES.indexOf(escape)];
+    if (decoded === "\\") this.hasBackslash = true;
     if (decoded) this.append(decoded, decoded.charCodeAt(0));
     else {
       this.slip("unknown-escape");
@@ -243,8 +249,7 @@ export class JsonScanner {
     if (
       this.slips.length &&
       this.slips.includes("unknown-escape") &&
-      /\\[a-z]{2}/i.test(text) &&
-      /[\b\f\n\r\t][a-z]/i.test(text)
+      (this.hasBackslash || /[\b\f]|[\n\r\t][a-z]/.test(text))
     ) {
       return this.fail("each backslash in the string written as \\\\");
     }
@@ -279,16 +284,28 @@ export class JsonScanner {
     return i;
   }
 
-  /** `token` is `/`, then `//`, or `/*` and, after a star, `/**`. */
+  /** `token` is `/`, then `//`, or `/*` and, after a star, `/**`. `escape` is the start of the comment's text. */
   private readComment(char: string): boolean {
     const { token } = this;
     if (token === "/") {
       if (char !== "/" && char !== "*") return this.fail('"/" or "*"');
       this.token += char;
     } else if (token === "//" ? char === "\n" || char === "\r" : token === "/**" && char === "/") {
+      if (ELISION.test(this.escape))
+        return this.fail("every item in place of a comment that stands for some");
       this.sink.repair("comment", false);
       this.state = this.resumed;
-    } else if (token !== "//") this.token = char === "*" ? "/**" : "/*";
+    } else if (
+      this.resumed === SEPARATOR &&
+      this.afterString &&
+      char.charCodeAt(0) === this.quote
+    ) {
+      // In `"see "#1" here"`, what seems to be a comment is the rest of the string.
+      return this.fail("each quote inside a string written with a backslash");
+    } else {
+      if (this.escape.length < 80) this.escape += char;
+      if (token !== "//") this.token = char === "*" ? "/**" : "/*";
+    }
     return true;
   }
 }

@@ -34,6 +34,7 @@ export function attempt(reader: Reader, v: unknown, c: Context, mend?: Mend): At
 export function adopt({ value, context }: Attempt, c: Context, key: Key): unknown {
   if (context.notes.length && c.failures < MAX_ISSUES) c.notes.push({ key, inner: context.notes });
   c.failures += context.failures;
+  c.repairs += context.repairs;
   return value;
 }
 
