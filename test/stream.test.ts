@@ -64,6 +64,7 @@ test.each([
   ['{"extra": {"__json": "[1', {}],
   ['{"extra": {"__json": "[1]"}', { extra: [1] }],
   ['<think>{"title": "draft"}', undefined],
+  ['Like {this:\n```json\n{"title": "Onc', { title: "Onc" }],
   ['{"title": "draft"}</think>', undefined],
   ["<think>x</think> See [1].\n```json\n{title: 'Onc", { title: "Onc" }],
   ['{"title": "Done"}\n``` See [1] and {"other": 1}', { title: "Done" }],

@@ -46,6 +46,7 @@ export class Finder {
   private owed: number[] = [];
   private quote = "";
   private escapedAt = -1;
+  private failedAt = -1;
 
   constructor(listener: Listener) {
     this.listener = listener;
@@ -105,6 +106,7 @@ export class Finder {
     const { scanner, start } = this;
     this.listener.failed(scanner.expected, offset, scanner.committed);
     if (scanner.committed) {
+      this.failedAt = offset;
       this.owed = scanner.closers;
       this.quote = scanner.openQuote();
       return false;
@@ -129,7 +131,9 @@ export class Finder {
     if ((isAngle || char === "]") && this.readMarker(chunk, next)) return next;
     if (this.reasoning || isAngle) return next;
     if (char === "`") {
-      if (!this.quote && FENCE.test(this.behind(chunk, next))) this.abandon(offset - 3);
+      // The line break before a fence that stopped the scanner was the scanner's to read.
+      const pattern = offset - 3 === this.failedAt ? /```$/ : FENCE;
+      if (!this.quote && pattern.test(this.behind(chunk, next))) this.abandon(offset - 3);
     } else if (this.owed.length) this.skip(char, offset, chunk, next);
     else if (char === "]" || char === "}") {
       const bracket = this.brackets.pop();
