@@ -51,7 +51,10 @@ export async function computedOptions(
   return digest(JSON.stringify(await Promise.all(samples)));
 }
 
-/** One pass is not always enough: an object that it breaks over lines changes how the next lays out a call. */
+/**
+ * Where an object is broken over lines inside a chain of calls, the next pass lays the chain out
+ * anew. Only the copied templates have such chains.
+ */
 async function settled(
   prettier: typeof Prettier,
   text: string,
@@ -59,7 +62,7 @@ async function settled(
   passes = 3,
 ): Promise<string> {
   const result = await prettier.format(text, options);
-  return result === text || passes === 1 || options.filepath!.endsWith(".json")
+  return result === text || passes === 1 || !/\/(?:runtime|client)\/[^/]+$/.test(options.filepath!)
     ? result
     : settled(prettier, result, options, passes - 1);
 }

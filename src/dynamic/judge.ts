@@ -17,7 +17,6 @@ const OPTIONS = {
   strict: false,
   logger: false,
   ownProperties: true,
-  allErrors: true,
   // The readers check it more closely.
   multipleOfPrecision: 2,
 } as const;
@@ -25,7 +24,10 @@ const OPTIONS = {
 // An instance keeps all that it compiles, so only the meta-schemas, which are slow to compile, share one.
 const metaCheckers = new Map<unknown, Ajv>();
 
-export function compile({ $schema, ...rest }: Fields): ValidateFunction {
+/** What is wrong with a value, if anything. */
+export type Judge = (value: unknown) => ErrorObject[] | undefined;
+
+export function compile({ $schema, ...rest }: Fields): Judge {
   const schema = { ...rest, $async: false as const };
   const isOlder = /draft-0\d/.test(String($schema)) || JSON.stringify(schema).includes('"items":[');
   const Dialect = isOlder ? Ajv : Ajv2020;
@@ -35,33 +37,40 @@ export function compile({ $schema, ...rest }: Fields): ValidateFunction {
     const { instancePath, message } = checker.errors![0]!;
     throw refusal(`#${instancePath}`, `it is not JSON Schema: ${message}`);
   }
-  try {
+  const validator = (allErrors: boolean): ValidateFunction => {
     const ajv = new Dialect({
       ...OPTIONS,
+      allErrors,
       meta: false,
       validateSchema: false,
       code: { optimize: false },
     });
     return addFormats.default(ajv, { keywords: false }).compile(schema);
+  };
+  try {
+    const quick = validator(false);
+    let thorough: ValidateFunction | undefined;
+    return (value) =>
+      quick(value) || (thorough ??= validator(true))(value) ? undefined : thorough.errors!;
   } catch (error) {
     throw refusal("#", (error as Error).message);
   }
 }
 
 /** `read`, with what it decodes checked against the schema as it was given. */
-export function judged(read: Reader, validate: ValidateFunction, base: Path): Reader {
+export function judged(read: Reader, judge: Judge, base: Path): Reader {
   return (v, c, key) => {
     const { failures } = c;
     const value = read(v, c, key);
-    if (c.failures > failures || validate(value)) return value;
+    const all = c.failures === failures && judge(value);
+    if (!all) return value;
     // The rest are about alternatives that were not meant.
-    const errors = validate.errors!.filter(
+    const errors = all.filter(
       (it) =>
         [...DESCRIBED, "oneOf", "format"].includes(it.keyword) &&
         !/\/(?:contains|oneOf)\//.test(it.schemaPath),
     );
-    for (const error of errors.length ? errors : validate.errors!.slice(-1))
-      report(error, value, base, c);
+    for (const error of errors.length ? errors : all.slice(-1)) report(error, value, base, c);
     return value;
   };
 }

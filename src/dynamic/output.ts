@@ -1,4 +1,3 @@
-import type { ValidateFunction } from "ajv";
 import { isObject, outputType, StructuredError } from "../../templates/runtime/index.js";
 import type { Fields, Form, Layouts, OutputType, Target } from "../../templates/runtime/index.js";
 import { buildForms } from "../build/forms.js";
@@ -8,7 +7,7 @@ import type { Problem } from "../model/problem.js";
 import type { Shape } from "../model/shape.js";
 import { TARGET_NAMES } from "../model/targets.js";
 import type { Limits } from "../targets/rules.js";
-import { compile, judged } from "./judge.js";
+import { compile, judged, type Judge } from "./judge.js";
 import { modernize } from "./modernize.js";
 import { refusal } from "./parts.js";
 import { copyOf } from "./tighten.js";
@@ -43,7 +42,7 @@ export function dynamicOutput<T = unknown>(
   if (!isObject(schema)) throw refusal("#", "it is not an object");
   const own = copyOf(schema, 0) as Fields;
   modernize(own);
-  const validate = compile(own);
+  const judge = compile(own);
   const shape = translate(own);
 
   const forms = {} as Record<Target, Form>;
@@ -51,7 +50,7 @@ export function dynamicOutput<T = unknown>(
     let form: Form | undefined;
     Object.defineProperty(forms, target, {
       enumerable: true,
-      get: () => (form ??= formOf(name, shape, target, limits, validate)),
+      get: () => (form ??= formOf(name, shape, target, limits, judge)),
     });
   }
   const description = options.description ?? (own["description"] as string | undefined);
@@ -63,7 +62,7 @@ function formOf(
   shape: Shape,
   target: Target,
   limits: Required<DynamicOptions>["limits"],
-  validate: ValidateFunction,
+  judge: Judge,
 ): Form {
   const problems: Problem[] = [];
   const forms = buildForms(
@@ -74,7 +73,7 @@ function formOf(
   if (problems.length) throw refusal(problems[0]!.at!.file, problems[0]!.message);
   const built = forms[0]!;
   const { read: unjudged, layouts } = evaluate(built.form, forms.at(-1)!.form);
-  const read = judged(unjudged, validate, built.form.wrapped ? ["value"] : []);
+  const read = judged(unjudged, judge, built.form.wrapped ? ["value"] : []);
   return {
     ...traitsOf(built),
     read,
