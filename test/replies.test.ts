@@ -187,6 +187,26 @@ test("a citation casts doubt on an answer only where it is valid as it stands", 
   expect(outcome(types.Numbers.for("plain"), "As in [1]: [2, 3]")).toBe("ambiguous");
 });
 
+describe("a repeated key", () => {
+  const text =
+    '{"stock": [{"key": "a: \\":", "value": 1}, {"key": "b", "value": 2, "k\\u0065y" : "c", "value": 3}]}';
+  test.each([text, fenced(text), text.replace('"stock"', "stock")])(
+    "is an error with its path in %j",
+    (reply) => {
+      expect(outcome(types.Mixed, reply)).toBe("invalid");
+      expect(types.Mixed.safeFromText(reply).error.issues.map((it) => it.path)).toEqual([
+        ["stock", 1, "key"],
+      ]);
+    },
+  );
+
+  test("is an error in JSON text too, and colons in strings are not mistaken for one", () => {
+    expect(outcome(types.Mixed, JSON.stringify(text))).toBe("invalid");
+    expect(outcome(types.Anything, JSON.stringify({ value: { __json: text } }))).toBe("invalid");
+    expect(outcome(types.Mixed, '{"id": "a : \\"id\\": b"}')).toEqual({ id: 'a : "id": b' });
+  });
+});
+
 describe("repairs", () => {
   const repairsIn = (type, text) =>
     type.safeFromText(text).repairs.map(({ kind, path }) => `${kind} ${path.join(".")}`.trim());

@@ -3,6 +3,7 @@
 // Readers for `unknown`, `{}` and `object`.
 import { descend, fail, leave, mismatch, type Context, type Key, type Reader } from "./context.js";
 import { isPlain, put, type Fields } from "./objects.js";
+import { findRepeat } from "./repeats.js";
 import { isNumber } from "./scalars.js";
 
 export const anyJson: Reader = (v, c, key) => {
@@ -43,5 +44,8 @@ export function parseJson(text: string): unknown {
 
 export function embedded(v: unknown, c: Context, key: Key, reader: Reader): unknown {
   const json = typeof v === "string" ? parseJson(v) : undefined;
-  return json === undefined ? fail(v, c, key, "JSON text in a string") : reader(json, c, key);
+  if (json === undefined) return fail(v, c, key, "JSON text in a string");
+  return findRepeat(v as string, json)
+    ? fail(v, c, key, "JSON text that repeats no key")
+    : reader(json, c, key);
 }

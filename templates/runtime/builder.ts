@@ -130,6 +130,11 @@ export class Builder {
     return path.reverse();
   }
 
+  /** Whether the innermost open object has this key. */
+  protected hasKey(key: string): boolean {
+    return Object.hasOwn(this.top.out as Fields, key);
+  }
+
   /** The containers that may still change. */
   openContainers(): unknown[] {
     const containers: unknown[] = [];

@@ -1,9 +1,10 @@
 // The bracketed stretches of a whole reply, each with its JSON or with what is wrong with it.
 import { AS_WRITTEN, asWritten, Builder } from "./builder.js";
-import { show, StructuredError, tooDeep, type Issue } from "./error.js";
+import { show, StructuredError, type Issue } from "./error.js";
 import { Finder, type Finding, type Listener } from "./finder.js";
 import { parseJson } from "./json.js";
-import { MAX_BRACKETS, MAX_DEPTH, MAX_TEXT } from "./limits.js";
+import { MAX_BRACKETS, MAX_TEXT } from "./limits.js";
+import { findRepeat, keysIn, repeatIssue } from "./repeats.js";
 import { addRepair, type Repair, type RepairKind } from "./repair.js";
 
 export interface Candidate {
@@ -13,7 +14,7 @@ export interface Candidate {
   isClosed: boolean;
   json: unknown;
   repairs: Repair[] | undefined;
-  /** The syntax error of a broken one. */
+  /** The syntax error of a broken one, or a key that a whole one repeats. */
   issue: Issue | undefined;
 }
 
@@ -45,15 +46,22 @@ class Collector extends Builder implements Listener {
   begin(start: number): number | undefined {
     const { reply } = this;
     this.reset(asWritten);
-    this.repairs = undefined;
+    this.repairs = this.issue = undefined;
     if (!this.shortcuts || !/^(?:\{\s*"|\[\s*["{[])/.test(reply.slice(start, start + 20)))
       return undefined;
     this.shortcuts--;
     const end = reply.lastIndexOf(reply[start] === "{" ? "}" : "]") + 1;
-    this.root = parseJson(reply.slice(start, end));
+    const text = reply.slice(start, end);
+    this.root = parseJson(text);
     if (this.root === undefined) return undefined;
+    this.issue = findRepeat(text, this.root);
     this.found("json", start, end, true);
     return end;
+  }
+
+  override key(key: string): void {
+    super.key(key);
+    if (this.hasKey(key)) this.issue ??= repeatIssue(this.path(true));
   }
 
   repair(kind: RepairKind, inSlot: boolean): void {
@@ -71,7 +79,7 @@ class Collector extends Builder implements Listener {
     const isJson = finding === "json";
     const json = isJson ? this.root : undefined;
     const repairs = isJson ? this.repairs : undefined;
-    const issue = finding === "broken" ? this.issue : undefined;
+    const issue = isJson || finding === "broken" ? this.issue : undefined;
     this.candidates.push({ finding, start, end, isClosed, json, repairs, issue });
   }
 
@@ -107,13 +115,6 @@ export function checkText(text: string, earlier = 0): void {
     throw new StructuredError("limit", `The reply has more than ${MAX_BRACKETS} opening brackets.`);
 }
 
-/** `JSON.parse` has no limit of its own. */
-export function checkDepth(json: unknown, depth = 1): void {
-  if (typeof json !== "object" || json === null) return;
-  if (depth > MAX_DEPTH) throw tooDeep();
-  for (const part of Array.isArray(json) ? json : Object.values(json)) checkDepth(part, depth + 1);
-}
-
 /**
  * The whole text if it is JSON; else the first outermost object or array that is; else `undefined`.
  * Nothing is repaired. To read a reply as a type, use its `fromText`.
@@ -129,6 +130,6 @@ export function parseJsonLenient(text: string): unknown {
       if (candidate.finding === "json" && !candidate.repairs) json = candidate.json;
     }
   }
-  checkDepth(json);
+  keysIn(json);
   return json;
 }

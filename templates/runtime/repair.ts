@@ -10,6 +10,7 @@ import {
 import { StructuredError, type Path } from "./error.js";
 import { parseJson } from "./json.js";
 import { MAX_REPAIR_STEPS, MAX_REPAIRS } from "./limits.js";
+import { findRepeat } from "./repeats.js";
 import { adopt, attempt } from "./unions.js";
 
 export type RepairKind =
@@ -43,7 +44,8 @@ export const mendValue: Mend = (v, c, key, expected, reader, literals) => {
   const json =
     typeof v === "string" && respell(v, literals) === undefined ? parseJson(v) : undefined;
   const kind = repairFor(json, v as string);
-  if (!kind) return mendCase(v, c, key, expected, reader, literals);
+  if (!kind || findRepeat(v as string, json))
+    return mendCase(v, c, key, expected, reader, literals);
   const outcome = attempt(reader, json, c, mendValue);
   // Faults inside the right kind of container say more than "received a string".
   const fits = !outcome.context.failures || outcome.context.notes[0]?.inner;

@@ -1,5 +1,5 @@
 // Chooses the answer among a reply's candidates, or says why there is none.
-import { checkDepth, checkText, scan, type Candidate } from "./candidates.js";
+import { checkText, scan, type Candidate } from "./candidates.js";
 import { invalid, type Attempt } from "./context.js";
 import { StructuredError, type Issue } from "./error.js";
 import { fingerprint } from "./fingerprint.js";
@@ -7,12 +7,15 @@ import { readValue, type Form, type Result } from "./form.js";
 import { parseJson } from "./json.js";
 import { MAX_ISSUES } from "./limits.js";
 import { repairsOf } from "./repair.js";
+import { findRepeat } from "./repeats.js";
 import { isCitation, resemblance } from "./resemblance.js";
 import { endsAtOpenFence, isAside, isFragment, isNotation, outermost } from "./surroundings.js";
 
 export function readText(form: Form, text: string, repair: boolean): Result<unknown> {
   checkText(text);
   let json = parseJson(text);
+  const repeat = findRepeat(json === undefined ? "" : text, json);
+  if (repeat) throw malformed([repeat]);
   if (json === undefined) json = loneScalar(text);
   if (json === undefined) {
     const { candidates, reasoningEnds, endsInReasoning } = scan(text);
@@ -26,19 +29,17 @@ export function readText(form: Form, text: string, repair: boolean): Result<unkn
     }
     if (json === undefined) return choose(form, text, outermost(text, candidates), repair);
   }
-  return resultOf(readValue(form, json, repair), json);
+  return resultOf(readValue(form, json, repair));
 }
 
-function resultOf(
-  { value, context }: Attempt,
-  json: unknown,
-  candidate?: Candidate,
-): Result<unknown> {
+function resultOf({ value, context }: Attempt, candidate?: Candidate): Result<unknown> {
   if (!context.failures)
     return { ok: true, value, repairs: repairsOf(context, candidate?.repairs) };
-  checkDepth(json);
   return { ok: false, error: invalid(context) };
 }
+
+const malformed = (issues: Issue[]): StructuredError =>
+  new StructuredError("invalid", "The answer is not well-formed JSON:", issues);
 
 const cutOff = (): StructuredError =>
   new StructuredError("truncated", "The reply ends before its JSON is complete.");
@@ -87,7 +88,7 @@ function choose(
     if (finding === "broken" && !candidate.isClosed) followsUnclosed = true;
     if (isNotation(text, candidate)) continue;
     const outcome =
-      finding === "json" && (repair || !candidate.repairs)
+      finding === "json" && !candidate.issue && (repair || !candidate.repairs)
         ? readValue(form, candidate.json, repair)
         : undefined;
     if (finding === "json" && isAside(text, candidate)) {
@@ -116,7 +117,7 @@ function choose(
       "The reply has more than one valid answer, and they differ.",
     );
   }
-  if (answer && !attempt) return resultOf(answer.outcome, answer.candidate.json, answer.candidate);
+  if (answer && !attempt) return resultOf(answer.outcome, answer.candidate);
   if (isBegun && !answer) throw cutOff();
   const failed = attempt ?? other;
   if (!failed) throw new StructuredError("no-json", "The reply has no JSON answer.");
@@ -126,13 +127,10 @@ function choose(
     /^"[^`]/.test(failed.issue.received!) &&
     /"[^"]*[\]}]$/.test(textOf(failed).trimEnd().slice(-200));
   if (!failed.isClosed && !hasStrayQuote) throw cutOff();
-  const outcome = failed.finding === "json" ? readValue(form, failed.json, repair) : undefined;
-  if (outcome?.context.failures) return resultOf(outcome, failed.json);
-  throw new StructuredError(
-    "invalid",
-    "The answer is not well-formed JSON:",
-    syntaxIssues(failed, repair),
-  );
+  const outcome =
+    failed.finding === "json" && !failed.issue ? readValue(form, failed.json, repair) : undefined;
+  if (outcome?.context.failures) return resultOf(outcome);
+  throw malformed(syntaxIssues(failed, repair));
 }
 
 function syntaxIssues({ finding, issue, repairs }: Candidate, repair: boolean): Issue[] {
