@@ -130,6 +130,8 @@ describe("refuses", () => {
     [`${DRAFT} Now: {item: Desk, count: 40}`, "invalid"],
     [`${DRAFT} Now: {“item”: “Desk”}`, "invalid"],
     [`${DRAFT} Now: {"order": ${GOOD}}`, "invalid"],
+    [`${GOOD.replace("40", '"many"')} The format is like ${DRAFT}.`, "invalid"],
+    [`{"item": oops} A valid example would be:\n${fenced(DRAFT)}`, "invalid"],
     [`[${GOOD}]`, "invalid"],
     [`So [${GOOD}, ...]`, "invalid"],
     [`{"a": oops, "b": ${GOOD}}`, "invalid"],

@@ -11,7 +11,14 @@ import { MAX_ISSUES } from "./limits.js";
 import { repairsOf } from "./repair.js";
 import { findRepeat } from "./repeats.js";
 import { isCitation, resemblance } from "./resemblance.js";
-import { endsAtOpenFence, isAside, isFragment, isNotation, outermost } from "./surroundings.js";
+import {
+  endsAtOpenFence,
+  isAside,
+  isExample,
+  isFragment,
+  isNotation,
+  outermost,
+} from "./surroundings.js";
 
 export function readText(form: Form, text: string, repair: boolean): Result<unknown> {
   checkText(text);
@@ -100,6 +107,8 @@ function choose(
       !outcome.context.failures &&
       !isFragment(text, candidate, followsUnclosed)
     ) {
+      // After a failed attempt a valid value is its correction, unless it only shows what one would look like.
+      if (attempt && isExample(text, candidate)) continue;
       if (answer && prints.size < 2) prints.add(fingerprint(answer.outcome.value));
       answer = { candidate, outcome };
       attempt = undefined;

@@ -2,10 +2,11 @@
 import { parseJson } from "../../templates/runtime/json.js";
 import { membersOf, type Default, type Shape } from "../model/shape.js";
 import type { Doc } from "./docs.js";
+import { parseJsonc } from "./json.js";
 import { enumMemberOf } from "./scalars.js";
 import type { Session } from "./session.js";
 import { isRefused } from "./shapes.js";
-import { ts, type TS } from "./ts.js";
+import type { TS } from "./ts.js";
 import { alternativesOf } from "./types.js";
 
 export function defaultOf(
@@ -63,13 +64,9 @@ function enumValue(text: string, type: TS.Type): unknown {
 /** JSON as TypeScript would spell it: with single quotes, bare keys and trailing commas. */
 function literalValue(text: string): unknown {
   if (!/^['[{]/.test(text)) return undefined;
-  const file = ts.parseJsonText("default.json", text);
-  const errors: TS.Diagnostic[] = [
-    ...(file as unknown as { parseDiagnostics: TS.Diagnostic[] }).parseDiagnostics,
-  ];
-  const value: unknown = ts.convertToObject(file, errors);
+  const { json, errors } = parseJsonc("default.json", text);
   const DOUBLE_QUOTES_EXPECTED = 1327;
   return errors.every((it) => it.code === DOUBLE_QUOTES_EXPECTED) && !text.includes("__proto__")
-    ? value
+    ? json
     : undefined;
 }

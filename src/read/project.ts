@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { slashed, type Disk } from "../disk.js";
 import { Stop, UsageError } from "../errors.js";
 import type { Problem } from "../model/problem.js";
+import { parseJsonc } from "./json.js";
 import { ts, type TS } from "./ts.js";
 
 export interface Project {
@@ -149,11 +150,9 @@ function configProblem(error: TS.Diagnostic, path: string): Problem {
 export function readJson(disk: Disk, path: string): unknown {
   const text = readText(disk, path);
   if (text === undefined) return undefined;
-  const file = ts.parseJsonText(path, text);
-  const errors = [...(file as unknown as { parseDiagnostics: TS.Diagnostic[] }).parseDiagnostics];
-  const json: unknown = ts.convertToObject(file, errors);
+  const { json, errors } = parseJsonc(path, text);
   if (errors.length) throw new Stop(configProblem(errors[0]!, path));
-  if (!file.statements.length) throw new Stop({ message: "It is empty.", fix: "Write {}." });
+  if (json === undefined) throw new Stop({ message: "It is empty.", fix: "Write {}." });
   return json;
 }
 

@@ -74,6 +74,12 @@ export function isAside(text: string, candidate: Candidate): boolean {
   return !(/(?:^|[>\]]|```\w*)`?$/.test(head) && isFollowedBy(LINE_END, text, candidate));
 }
 
+/** The sentence that leads up to it offers it as an illustration. */
+export function isExample(text: string, candidate: Candidate): boolean {
+  const lead = before(text, candidate).replace(/(?:\s|```\w*)+$/, "");
+  return /\b(?:example|instance|e\.g\.|such as|like|template)(?!\w)[^.!?\n]{0,40}$/i.test(lead);
+}
+
 /** A fence that names its language has been opened, and nothing has come. */
 export function endsAtOpenFence(text: string): boolean {
   return /```json\w*$/.test(text.trimEnd().slice(-12));
