@@ -107,7 +107,7 @@ test("refine changes values or reports issues, in every form, and leaves the ori
   );
   expect(refined.fromValue({ ...valid, to: "A@B.CO" }).to).toBe("a@b.co");
   expect(refined.for("plain").safeFromValue({ ...valid, lines: [] }).error.issues).toEqual([
-    { path: ["lines"], message: "must not be empty" },
+    { code: "rule", path: ["lines"], message: "must not be empty" },
   ]);
   expect(Invoice.fromValue({ ...valid, to: "A@B.CO" }).to).toBe("A@B.CO");
   const cause = new Error("no");

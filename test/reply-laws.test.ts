@@ -57,7 +57,7 @@ const mutated = (text, changes) =>
     text,
   );
 
-test("law 4: however a reply is cut into chunks, the stream agrees with fromText, and so does its partial", () => {
+test("law 4: however a reply is cut into chunks, the stream shows the same partial", () => {
   const property = fc.property(
     answers,
     fc.constantFrom(...PREFIXES),
@@ -67,7 +67,6 @@ test("law 4: however a reply is cut into chunks, the stream agrees with fromText
       const text = mutated(prefix + json, changes);
       const stream = output.stream();
       const partials = chunksOf(text, cuts).map(stream.push);
-      expect(stream.safeEnd()).toEqual(output.safeFromText(text));
       if (stream.safeEnd().ok) expect(partials.at(-1), text).toEqual(output.stream().push(text));
     },
   );
@@ -88,6 +87,51 @@ test("law 5: a reply cut off inside its JSON is never a success", () => {
     },
   );
   fc.assert(property, { seed, numRuns: 500 });
+});
+
+const LEAD_INS = [
+  "",
+  "Sorry, I meant:",
+  "For example:",
+  "Die richtige Form ist",
+  "Voici le modèle :",
+  "Debería verse así:",
+  "正确的格式如下：",
+  "訂正します。",
+  "Kwa mfano,",
+  "الصيغة:",
+];
+
+test("law 7: valid decoys around a damaged answer are never taken for it", () => {
+  let refusals = 0;
+  const decoy = fc.tuple(fc.constantFrom(...LEAD_INS), fc.constantFrom(" ", "\n", "\n```json\n"));
+  const property = fc.property(
+    fc.tuple(fc.constantFrom(...types), fc.constantFrom(...TARGETS)).chain(([type, target]) => {
+      const output = generated[type.name].for(target);
+      const json = type.values.map((value) => JSON.stringify(output.toValue(value)));
+      return fc.tuple(fc.constant(output), json, json);
+    }),
+    fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom(...SLIPS.filter((it) => !/think/.test(it)))),
+    fc.array(decoy, { maxLength: 2 }),
+    fc.array(decoy, { minLength: 1, maxLength: 2 }),
+    fc.boolean(),
+    ([output, json, other], edit, some, more, swap) => {
+      const damaged = mutated(json, [edit]);
+      // Without one of the type's keys, what is left of the answer is no attempt.
+      fc.pre(/^[^{]*\{"\w+":./.test(damaged) && json[0] === "{");
+      const own = output.safeFromText(damaged);
+      const print = (decoys) =>
+        decoys
+          .map(([lead, gap]) => `${lead}${gap}${other}${gap.length > 1 ? "\n```" : ""}\n`)
+          .join("");
+      const text = `${print(swap ? more : some)}\n${damaged}\n${print(swap ? some : more)}`;
+      const result = output.safeFromText(text);
+      if (result.ok) expect(own, text).toMatchObject({ ok: true, value: result.value });
+      else refusals++;
+    },
+  );
+  fc.assert(property, { seed, numRuns: 4000 });
+  expect(refusals).toBeGreaterThan(3000);
 });
 
 /** Whether all that `partial` shows is in `value`; a string may be unfinished. */

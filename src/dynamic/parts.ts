@@ -16,7 +16,7 @@ const MAX_REFERENCES = 100;
 export function refusal(pointer: string, problem: string): StructuredError {
   const path = pointer.split("/").slice(1).map(unescape);
   return new StructuredError("config", `The schema cannot be used, at ${pointer}:`, [
-    { path, message: problem },
+    { code: "mismatch", path, message: problem },
   ]);
 }
 

@@ -18,7 +18,7 @@ export type Constant = (suffix: string, code: string) => string;
 const COMPARISONS = { minimum: ">=", exclusiveMinimum: ">", maximum: "<=", exclusiveMaximum: "<" };
 
 const DECODED = {
-  date: ["rt.toDate", "an RFC 3339 date-time (whole milliseconds)"],
+  date: ["rt.toDate", "an RFC 3339 date-time with a time zone"],
   bigint: ["rt.toBigInt", "an integer in a string of digits"],
   bytes: ["rt.toBytes", "base64 text"],
   url: ["rt.toUrl", "an absolute URL, percent-encoded as in RFC 3986"],
@@ -114,7 +114,7 @@ export function sizeChecks(constraints: Constraints, size: string): string[] {
     .filter((it) => it.keyword !== "uniqueItems")
     .map(
       (it) =>
-        `if (${size} ${it.keyword.startsWith("min") ? "<" : ">"} ${it.value}) rt.fail(v, c, key, ${stringLiteral(phrase(it))});`,
+        `if (${size} ${it.keyword.startsWith("min") ? "<" : ">"} ${it.value}) rt.fail(v, c, key, ${stringLiteral(phrase(it))}, "size");`,
     );
 }
 

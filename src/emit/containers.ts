@@ -54,8 +54,11 @@ export function containerReader(container: Container, drafting: Drafting): Draft
   };
 }
 
-function guard(test: string, expected: string): string {
-  return `if (!rt.${test}(v)) return rt.mismatch(v, c, key, "${expected}", ${SELF});`;
+function guard(test: string, expected: string, hasKeys = false): string {
+  const refusal = `return rt.mismatch(v, c, key, "${expected}", ${SELF});`;
+  return hasKeys
+    ? `if (!rt.${test}(v) || rt.needsRepair(v, c, ${SELF}))\n  ${refusal}`
+    : `if (!rt.${test}(v)) ${refusal}`;
 }
 
 const RESULTS = { set: "rt.toSet(out)", map: "rt.toMap(out, c)", record: "rt.toRecord(out, c)" };
@@ -165,6 +168,8 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
     statements.push(
       `rt.closed(v, c, ${keysOf(fields)}${ignored.length ? `, ${jsonLiteral(ignored)}` : ""});`,
     );
+  } else if (fields.length && fields.every((field) => field.optional)) {
+    statements.push(`rt.someKnown(v, c, ${keysOf(fields)});`);
   }
 
   const layouts = fields
@@ -175,6 +180,7 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
       guard(
         fields.some((field) => !field.optional) && !index ? "isObject" : "isPlain",
         "an object",
+        fields.length > 0,
       ),
       ...sizeChecks(object.constraints, "rt.countKeys(v)"),
     ],

@@ -1,4 +1,5 @@
-import type { AnyOutputType, DeepPartial, Repair, Result, Stream } from "../runtime/index.js";
+import { readArguments } from "../runtime/index.js";
+import type { AnyOutputType, DeepPartial, Repair, Stream } from "../runtime/index.js";
 import { argumentText, configError } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply, Usage } from "./client.js";
 import {
@@ -20,6 +21,8 @@ export interface StructuredOptions extends Omit<RequestOptions, "responseFormat"
 export interface Answer<T> {
   value: T;
   repairs: Repair[];
+  /** What the reply said besides its answer and its reasoning. */
+  prose?: string;
   /** Summed over all attempts. */
   usage: Usage;
   attempts: number;
@@ -68,15 +71,12 @@ class Exchange<T> {
       reply.message.toolCalls?.filter((it) => it.name === request.responseFormat!.name) ?? [];
     // Two calls are two candidates, as two values in a text would be.
     const text = calls.length ? calls.map(argumentText).join("\n") : reply.message.content;
-    const result: Result<T> = this.type.safeFromText(text);
-    if (result.ok)
-      return {
-        value: result.value,
-        repairs: result.repairs,
-        usage,
-        attempts: this.attempts,
-        reply,
-      };
+    const isParsed = calls.length === 1 && typeof calls[0]!.arguments !== "string";
+    const result = isParsed ? readArguments(this.type, calls[0]!) : this.type.safeFromText(text);
+    if (result.ok) {
+      const { value, repairs, prose } = result;
+      return { value, repairs, ...(prose && { prose }), usage, attempts: this.attempts, reply };
+    }
 
     const { error } = result;
     if (this.attempts > this.retries || error.kind === "limit" || error.kind === "config")

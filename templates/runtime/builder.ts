@@ -1,8 +1,8 @@
 // Builds a value from a scanner's events, decoding each part as soon as it is certain.
-import { createContext, type Context, type Mend, type Reader } from "./context.js";
+import { accepts, createContext, type Context, type Mend, type Reader } from "./context.js";
 import type { Path } from "./error.js";
 import {
-  accepts,
+  fieldInAnyCase,
   fieldOf,
   membersTagged,
   type FieldLayout,
@@ -130,9 +130,13 @@ export class Builder {
     return path.reverse();
   }
 
-  /** Whether the innermost open object has this key. */
-  protected hasKey(key: string): boolean {
-    return Object.hasOwn(this.top.out as Fields, key);
+  /** The innermost open container; none outside the value. */
+  protected innermost(): unknown {
+    return this.top.out;
+  }
+
+  protected isOpen(): boolean {
+    return !!this.top.parent;
   }
 
   /** The containers that may still change. */
@@ -155,12 +159,16 @@ export class Builder {
       if (members.length === 1) return this.assign(frame, members[0]!);
       if (members.length && !isArray) frame.members = members;
       frame.union = layout;
-      if (members.length) this.defer(frame, reader);
+      if (members.length || this.context.mend?.wants) this.defer(frame, reader);
       return;
     }
     const into = layout?.into;
     if (!layout || into === "json" || into === "null") return this.defer(frame, reader);
-    if (!holds(layout, isArray)) return;
+    if (!holds(layout, isArray)) {
+      // A repair may read it once it is whole.
+      if (this.context.mend?.wants) this.defer(frame, reader);
+      return;
+    }
     frame.layout = layout;
     frame.reader = isArray ? (layout.elements?.[0] ?? layout.items) : undefined;
     if (parent.field?.[2] === "spread") {
@@ -236,6 +244,8 @@ export class Builder {
     let index = frame.fieldIndex + 1;
     if (index >= fields.length || fields[index]![0] !== key)
       index = fields.findIndex((it) => it[0] === key);
+    if (index < 0 && this.context.mend?.wants)
+      index = fields.indexOf(fieldInAnyCase(frame.layout, key)!);
     frame.fieldIndex = index;
     const field = (frame.field = index < 0 ? undefined : fields[index]);
     if (field) frame.key = field[0];

@@ -1,4 +1,5 @@
-import { show, StructuredError, tooDeep, type Issue, type Path } from "./error.js";
+import { issueOf, show, StructuredError, tooDeep } from "./error.js";
+import type { Issue, IssueCode, Path } from "./error.js";
 import { MAX_DEPTH, MAX_ISSUES } from "./limits.js";
 
 /** Where a value stands in its parent; the root has no key. */
@@ -10,20 +11,27 @@ export type Literal = string | number | boolean;
 export type Reader = (v: unknown, c: Context, key?: Key) => unknown;
 
 /** Gets a second chance at a value that `reader` refused. */
-export type Mend = (
-  v: unknown,
-  c: Context,
-  key: Key,
-  expected: string,
-  reader: Reader,
-  literals?: Literal[],
-) => unknown;
+export interface Mend {
+  (
+    v: unknown,
+    c: Context,
+    key: Key,
+    expected: string,
+    reader: Reader,
+    literals?: Literal[],
+  ): unknown;
+  /** Whether it has to see an object before `reader` does, to repair its keys. */
+  wants?(v: Record<string, unknown>, reader: Reader): boolean;
+}
 
 /** A failure, a repair, or the notes of one container. Paths are read off this tree at the end. */
 export interface Note {
   key: Key;
+  code?: IssueCode;
   expected?: string;
   received?: unknown;
+  /** What the model should do about it. */
+  advice?: string;
   repair?: string;
   inner?: Note[];
 }
@@ -34,10 +42,19 @@ export interface Context {
   repairs: number;
   depth: number;
   mend: Mend | undefined;
-  /** Set while a typed value is read for encoding: `@ignore` keys may then be present. */
-  typed: boolean;
-  /** What unions have already tried on each object. */
+  /** Set while a typed value is read for encoding. */
+  typed: Typed | undefined;
+  /** Keys of a typed value that were left out. */
+  dropped: number;
+  /** What unions have already tried on each value. */
   tried: Map<unknown, Attempt[]> | undefined;
+}
+
+export interface Typed {
+  /** Whether all undeclared keys are left out, and not only those tagged `@ignore`. */
+  strip: boolean;
+  /** Turns what stands in an `unknown` place into JSON, one level at a time. */
+  toJson?(v: unknown): unknown;
 }
 
 export interface Attempt {
@@ -47,17 +64,36 @@ export interface Attempt {
 }
 
 export function createContext(mend?: Mend): Context {
-  return { notes: [], failures: 0, repairs: 0, depth: 0, mend, typed: false, tried: undefined };
+  return {
+    notes: [],
+    failures: 0,
+    repairs: 0,
+    depth: 0,
+    mend,
+    typed: undefined,
+    dropped: 0,
+    tried: undefined,
+  };
 }
 
-export function fail(received: unknown, c: Context, key: Key, expected: string): undefined {
-  if (++c.failures <= MAX_ISSUES) c.notes.push({ key, expected, received });
+export function fail(
+  received: unknown,
+  c: Context,
+  key: Key,
+  expected: string,
+  code: IssueCode = received === undefined ? "missing" : "mismatch",
+): undefined {
+  if (++c.failures <= MAX_ISSUES) c.notes.push({ key, code, expected, received });
   return undefined;
 }
 
 /** A failure that a repair may put right. */
 export const mismatch: Mend = (v, c, key, expected, reader, literals) =>
-  (c.mend ?? fail)(v, c, key, expected, reader, literals);
+  c.mend ? c.mend(v, c, key, expected, reader, literals) : fail(v, c, key, expected);
+
+export function needsRepair(v: Record<string, unknown>, c: Context, reader: Reader): unknown {
+  return c.mend?.wants?.(v, reader);
+}
 
 /** Ends a container: the notes made since `mark` are filed under its key. */
 export function leave(c: Context, mark: number, key: Key, value?: unknown): unknown {
@@ -89,15 +125,9 @@ export function eachNote(
 
 export function issuesOf(c: Context): Issue[] {
   const issues: Issue[] = [];
-  eachNote(c.notes, ({ expected, received: value }, path) => {
-    if (!expected || issues.length === MAX_ISSUES) return;
-    const received = show(value);
-    issues.push({
-      path,
-      message: `expected ${expected}, received ${received}`,
-      expected,
-      received,
-    });
+  eachNote(c.notes, ({ code, expected, received, advice }, path) => {
+    if (code && issues.length < MAX_ISSUES)
+      issues.push(issueOf(code, path, expected!, show(received), advice));
   });
   return issues;
 }
@@ -105,6 +135,12 @@ export function issuesOf(c: Context): Issue[] {
 export function invalid(c: Context): StructuredError {
   const count = `${c.failures} issue${c.failures > 1 ? "s" : ""}`;
   return new StructuredError("invalid", `The value does not fit its type (${count}):`, issuesOf(c));
+}
+
+export function accepts(reader: Reader, v: unknown, mend?: Mend): boolean {
+  const c = createContext(mend);
+  reader(v, c, undefined);
+  return !c.failures;
 }
 
 export function parse(reader: Reader, v: unknown, c: Context = createContext()): unknown {

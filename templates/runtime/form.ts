@@ -1,10 +1,9 @@
-import { createContext, type Attempt, type Mend, type Reader } from "./context.js";
+import type { Mend, Reader } from "./context.js";
 import type { OptionalKeys } from "./encode.js";
 import type { StructuredError } from "./error.js";
-import { fingerprint } from "./fingerprint.js";
 import { layoutTable, type Layouts, type LayoutTable } from "./layout.js";
-import { isObject } from "./objects.js";
-import { mendCase, mendValue, type Repair } from "./repair.js";
+import { createMend } from "./mend.js";
+import { mendCase, type Repair } from "./repair.js";
 
 export type Target = "openai" | "anthropic" | "gemini" | "selfhosted" | "plain";
 
@@ -26,9 +25,22 @@ export interface Form {
   budget?: Budget;
 }
 
+/** A type in one of its forms. */
+export interface NamedForm {
+  name: string;
+  form: Form;
+}
+
 /** The absent keys are declared for projects without `strictNullChecks`, where `ok` does not narrow. */
 export type Result<T> =
-  | { ok: true; value: T; repairs: Repair[]; error?: undefined }
+  | {
+      ok: true;
+      value: T;
+      repairs: Repair[];
+      /** What the reply said besides its answer and its reasoning. */
+      prose?: string;
+      error?: undefined;
+    }
   | { ok: false; error: StructuredError; value?: undefined };
 
 export function unwrap<T>(result: Result<T>): T {
@@ -44,27 +56,11 @@ export function tableOf(form: Form): LayoutTable {
   return table;
 }
 
+const mends = /* @__PURE__ */ new WeakMap<LayoutTable, Mend>();
+
 export function mendOf(form: Form, repair: boolean): Mend | undefined {
-  return repair ? mendValue : form.anyCase && mendCase;
-}
-
-/** Readers call on repairs only for what they refuse, so a valid value is never repaired. */
-export function readValue(form: Form, v: unknown, repair: boolean): Attempt {
-  const direct = run(form.read, v, mendOf(form, repair));
-  if (!repair || !form.wrapped || !direct.context.notes.length) return direct;
-
-  const wrapped = run(form.read, { value: v }, mendValue);
-  wrapped.context.notes.unshift({ key: undefined, repair: "missing-wrapper" });
-  if (wrapped.context.failures) {
-    const hasWrapper = isObject(v) && Object.hasOwn(v, "value");
-    return hasWrapper || !direct.context.failures ? direct : wrapped;
-  }
-  if (direct.context.failures) return wrapped;
-  // Two repairs that lead to two values would be a guess, so neither is made.
-  return fingerprint(direct.value) === fingerprint(wrapped.value) ? direct : run(form.read, v);
-}
-
-function run(reader: Reader, v: unknown, mend?: Mend): Attempt {
-  const context = createContext(mend);
-  return { reader, value: reader(v, context, undefined), context };
+  if (!repair) return form.anyCase && mendCase;
+  const table = tableOf(form);
+  if (!mends.has(table)) mends.set(table, createMend(table));
+  return mends.get(table);
 }

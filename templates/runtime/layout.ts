@@ -1,4 +1,4 @@
-import { createContext, type Mend, type Reader } from "./context.js";
+import { accepts, type Mend, type Reader } from "./context.js";
 import { string } from "./scalars.js";
 
 /**
@@ -43,10 +43,14 @@ export function fieldOf(layout: Layout, key: string): FieldLayout | undefined {
   return layout.fields?.find((field) => field[0] === key);
 }
 
-export function accepts(reader: Reader, v: unknown, mend?: Mend): boolean {
-  const c = createContext(mend);
-  reader(v, c, undefined);
-  return !c.failures;
+/** The field that an unknown key stands for, where only one is spelt so in another letter case. */
+export function fieldInAnyCase(layout: Layout, key: string): FieldLayout | undefined {
+  const { fields = [], others, open } = layout;
+  // Beside an index signature, any key may be meant as it is written.
+  if (others || fields.some((field) => field[2] === "spread")) return undefined;
+  const lower = key.toLowerCase();
+  const [field, second] = fields.filter(([name]) => name.toLowerCase() === lower);
+  return second || (open && field?.[2]) ? undefined : field;
 }
 
 const tagged = /* @__PURE__ */ new WeakMap<Layout, Map<unknown, Reader[]>>();

@@ -1,4 +1,4 @@
-import { fail, type Context, type Reader } from "./context.js";
+import { accepts, fail, type Context, type Reader } from "./context.js";
 
 export type Fields = Record<string, unknown>;
 
@@ -50,8 +50,23 @@ function checkKeys(v: Fields, c: Context, keys: string[], ignored?: string[]): v
 
 function unknownKey(v: Fields, c: Context, key: string, ignored?: string[]): void {
   const value = own(v, key);
-  if (value !== undefined && !(c.typed && ignored?.includes(key)))
-    fail(value, c, key, "no such key");
+  if (value === undefined) return;
+  if (c.typed && (c.typed.strip || ignored?.includes(key))) c.dropped++;
+  else fail(value, c, key, "no such key", "unknown-key");
+}
+
+/** For an open type with no required key, which `{"error": "…"}` would otherwise fit as `{}`. */
+export function someKnown(v: Fields, c: Context, keys: string[]): void {
+  if (c.typed || keys.some((key) => Object.hasOwn(v, key))) return;
+  for (const key of Object.keys(v))
+    fail(v[key], c, key, `one of the type's own keys, such as "${keys[0]}"`, "unknown-key");
+}
+
+/** Marks a parsed object in which a comment may stand for entries that were left out. */
+export const GAP: unique symbol = /* @__PURE__ */ Symbol();
+
+export function checkGap(v: Fields, c: Context): void {
+  if (GAP in v) fail(v, c, undefined, "every entry written out, with no comments", "syntax");
 }
 
 /** Reads the keys that an index signature covers: all but the `known` ones. */
@@ -63,10 +78,14 @@ export function indexed(
   readValue: Reader,
   known?: string[],
 ): void {
+  if (c.mend) checkGap(v, c);
   for (const key of Object.keys(v)) {
     if (known?.includes(key)) continue;
-    readKey(key, c, key);
-    put(out, key, readValue(v[key], c, key));
+    if (c.typed?.strip && !accepts(readKey, key)) c.dropped++;
+    else {
+      readKey(key, c, key);
+      put(out, key, readValue(v[key], c, key));
+    }
   }
 }
 

@@ -1,18 +1,19 @@
 import { createContext, invalid, parse } from "./context.js";
-import { encode } from "./encode.js";
+import { encode, toJson } from "./encode.js";
 import { StructuredError, type Issue, type Path } from "./error.js";
 import {
   mendOf,
-  readValue,
   tableOf,
   unwrap,
   type Budget,
   type Form,
+  type NamedForm,
   type Result,
   type Target,
 } from "./form.js";
 import { repairsOf } from "./repair.js";
 import { readText } from "./reply.js";
+import { readValue } from "./root.js";
 import { standard, type Standard } from "./standard.js";
 import { createStream, type Stream } from "./stream.js";
 
@@ -23,6 +24,11 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 export interface ReadOptions {
   /** Whether to make the documented repairs. */
   repair?: boolean;
+}
+
+export interface WriteOptions {
+  /** Leaves undeclared keys out instead of refusing them, and honours `toJSON` in `unknown` places. */
+  strip?: boolean;
 }
 
 /** Returns a changed value, or nothing to keep it. Each call of `report` adds an issue. */
@@ -52,7 +58,7 @@ export interface OutputType<T, Built extends Target = "plain"> {
   /** Reads a reply as it arrives. */
   stream(options?: ReadOptions): Stream<T>;
   /** Validates a value and encodes it as JSON that passes `schema()`. */
-  toValue(value: T): Json;
+  toValue(value: T, options?: WriteOptions): Json;
   /** A new output type that runs `refinement` on each decoded value. */
   refine(refinement: Refinement<T>): OutputType<T, Built>;
   /** The same type in another built target's form. */
@@ -79,15 +85,16 @@ function create<T, Built extends Target>(
 ): OutputType<T, Built> {
   const { name, description, forms } = definition;
   const form = forms[target];
+  const type = { name, form };
   const targets = Object.keys(forms) as Target[];
 
   const finish = <Input>(
-    read: (form: Form, input: Input, repair: boolean) => Result<unknown>,
+    read: (type: NamedForm, input: Input, repair: boolean) => Result<unknown>,
     input: Input,
     repair: boolean,
   ): Result<T> => {
     try {
-      const result = read(form, input, repair) as Result<T>;
+      const result = read(type, input, repair) as Result<T>;
       if (result.ok && refinements.length) result.value = refinements.reduce(refined, result.value);
       return result;
     } catch (error) {
@@ -118,10 +125,10 @@ function create<T, Built extends Target>(
     fromText: (text, options) => unwrap(safeFromText(text, options)),
     safeFromText,
     stream: (options) =>
-      createStream(form, options?.repair ?? true, (text) => safeFromText(text, options)),
-    toValue(value) {
+      createStream(type, options?.repair ?? true, (text) => safeFromText(text, options)),
+    toValue(value, options) {
       const c = createContext();
-      c.typed = true;
+      c.typed = options?.strip ? { strip: true, toJson } : { strip: false };
       return encode(
         form.read,
         parse(forms.plain.read, value, c),
@@ -138,8 +145,8 @@ function create<T, Built extends Target>(
   };
 }
 
-function readJson(form: Form, v: unknown, repair: boolean): Result<unknown> {
-  const { value, context } = readValue(form, v, repair);
+function readJson(type: NamedForm, v: unknown, repair: boolean): Result<unknown> {
+  const { value, context } = readValue(type, v, repair);
   return context.failures
     ? { ok: false, error: invalid(context) }
     : { ok: true, value, repairs: repairsOf(context) };
@@ -150,14 +157,20 @@ function refined<T>(value: T, refinement: Refinement<T>): T {
   const summary = "The value breaks a rule of its type:";
   let result: T | void;
   try {
-    result = refinement(value, (path, message) => void issues.push({ path, message }));
+    result = refinement(
+      value,
+      (path, message) => void issues.push({ code: "rule", path, message }),
+    );
   } catch (cause) {
-    if (cause instanceof StructuredError) throw cause;
-    issues.push({ path: [], message: cause instanceof Error ? cause.message : String(cause) });
+    // The exception is the caller's to read: its text must not reach the model as feedback.
+    issues.push({ code: "rule", path: [], message: "a check of the value failed" });
     throw new StructuredError("invalid", summary, issues, { cause });
   }
-  if (result instanceof Promise)
+  if (typeof (result as PromiseLike<T> | undefined)?.then === "function") {
+    // Left unhandled, its rejection would end the process.
+    (result as PromiseLike<T>).then(undefined, () => undefined);
     throw new StructuredError("config", "A refinement cannot be async.");
+  }
   if (issues.length) throw new StructuredError("invalid", summary, issues);
   return result === undefined ? value : (result as T);
 }

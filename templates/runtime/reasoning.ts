@@ -1,31 +1,63 @@
-// The markers with which models set their reasoning apart.
+// The markers with which models set their reasoning apart: tags, special tokens and fences.
 
 export interface Marker {
   /** A block is closed only by a marker of its own name. */
   name: string;
   closes: boolean;
+  length: number;
+  /** `[Analysis]` may be a heading or a link, so it counts only once its closing marker comes. */
+  needsPair?: boolean;
 }
 
-const NAMED =
-  /(?:<|\u25c1|\[)(\/?)((?:\w+:)?(?:think|thinking|thought|reasoning|scratchpad|analysis))(?:\s[^<>]*)?[>\u25b7\]]$/i;
+export const REASONING_WORD: RegExp = /think|thought|reason|reflect|analy[sz]|scratch/i;
 
-const TOKENS: [token: string, name: string, closes: boolean][] = [
-  ["<|channel|>analysis<|message|>", "harmony", false],
-  ["<|channel|>final<|message|>", "harmony", true],
-  ["<|channel|>final <|constrain|>json<|message|>", "harmony", true],
-  ["<|begin_of_thought|>", "thought", false],
-  ["<|end_of_thought|>", "thought", true],
-  ["<|channel>", "channel", false],
-  ["<channel|>", "channel", true],
+/** `<think>`, `</seed:think>`, `<|START_THINKING|>`, `◁think▷`, `[THINK]` */
+const TAG =
+  /[<\u25c1][|\uff5c]?(\/?)([\w:.\u2581-]+)[|\uff5c]?(?:\s(?:[^<>]*[^<>/])?)?[>\u25b7]$|\[(\/?)((?:(?:begin|start|end) )?[\w-]+)\]$/i;
+
+/** Markers of several tokens. The group says whether one closes. */
+const TOKENS: [name: string, pattern: RegExp][] = [
+  ["harmony", /<\|channel\|>(?:analysis|(final))[^<]*(?:<\|constrain\|>[^<]*)?<\|message\|>$/i],
+  ["channel", /<\|channel>$|<(channel)\|>$/],
+  ["sep", /<\|(?:open|(close))\|>\w*(?:think|thought|reason)\w*<\|sep\|>$/i],
 ];
 
 /** The marker that a text ends with. */
 export function markerEnding(text: string): Marker | undefined {
-  const token = text.includes("|") ? TOKENS.find(([it]) => text.endsWith(it)) : undefined;
-  if (token) return { name: token[1], closes: token[2] };
-  const match =
-    (text.endsWith("]") ? text.endsWith("THINK]") : /[<\u25c1]/.test(text)) && NAMED.exec(text);
-  // In inline code, an opening tag is being talked about.
-  if (!match || (!match[1] && /(?:^|[^`])`$/.test(text.slice(0, match.index)))) return undefined;
-  return { name: match[2]!.toLowerCase(), closes: !!match[1] };
+  for (const [name, pattern] of text.includes("|") ? TOKENS : []) {
+    const match = pattern.exec(text);
+    if (match) return { name, closes: !!match[1], length: match[0].length };
+  }
+  const match = REASONING_WORD.test(text) && TAG.exec(text);
+  const label = match ? (match[2] ?? match[4]!) : "";
+  if (!match || !REASONING_WORD.test(label)) return undefined;
+  const words = label
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^a-z\d]+/);
+  const closes = !!(match[1] ?? match[3]) || words.some((it) => /^(?:end|close|stop)$/.test(it));
+  const lead = text.slice(0, match.index);
+  // In inline code an opening tag is being talked about, and `Promise<Analysis>` is a type.
+  if (!closes && (/(?:^|[^`])`$/.test(lead) || (/\w$/.test(lead) && /^<[A-Z][a-z]/.test(match[0]))))
+    return undefined;
+  const name = words.filter((it) => !/^(?:start|begin|open|end|close|stop|of)$/.test(it)).join("");
+  return {
+    name,
+    closes,
+    length: match[0].length,
+    needsPair: !!match[4] && !name.includes("think"),
+  };
+}
+
+export interface Fence {
+  /** Its backticks or tildes. */
+  bar: string;
+  name: string;
+  length: number;
+}
+
+/** The opening or closing line of a fence, where a text ends with one. */
+export function fenceEnding(text: string): Fence | undefined {
+  const match = /(`{3,}|~{3,})([\w \t-]*)$/.exec(text);
+  return match ? { bar: match[1]!, name: match[2]!.trim(), length: match[0].length } : undefined;
 }

@@ -1,31 +1,34 @@
-import {
-  eachNote,
-  fail,
-  type Attempt,
-  type Context,
-  type Key,
-  type Literal,
-  type Mend,
-} from "./context.js";
+// The kinds of repair, and the record of those that were made.
+import { eachNote, fail, type Context, type Key, type Literal, type Mend } from "./context.js";
 import { StructuredError, type Path } from "./error.js";
-import { parseJson } from "./json.js";
 import { MAX_REPAIR_STEPS, MAX_REPAIRS } from "./limits.js";
-import { findRepeat } from "./repeats.js";
-import { adopt, attempt } from "./unions.js";
 
 export type RepairKind =
   | "trailing-comma"
+  | "missing-comma"
   | "comment"
   | "single-quotes"
+  | "curly-quotes"
+  | "full-width-punctuation"
+  | "doubled-braces"
   | "bare-key"
+  | "bare-word"
   | "python-literal"
+  | "python-escape"
   | "raw-newline"
   | "unknown-escape"
   | "quoted-number"
   | "quoted-boolean"
+  | "quoted-null"
   | "enum-case"
+  | "key-case"
+  | "filler"
   | "json-text"
-  | "missing-wrapper";
+  | "record-object"
+  | "missing-wrapper"
+  | "missing-object"
+  | "envelope"
+  | "single-item";
 
 export interface Repair {
   kind: RepairKind;
@@ -36,45 +39,19 @@ export interface Repair {
 export const mendCase: Mend = (v, c, key, expected, reader, literals) => {
   const spelt = typeof v === "string" ? respell(v, literals) : undefined;
   if (spelt === undefined) return fail(v, c, key, expected);
-  return repaired("enum-case", attempt(reader, spelt, c), c, key);
+  noteRepair("enum-case", c, key);
+  return reader(spelt, c, key);
 };
 
-/** Every repair of a value: letter case, and JSON that came inside a string. */
-export const mendValue: Mend = (v, c, key, expected, reader, literals) => {
-  const json =
-    typeof v === "string" && respell(v, literals) === undefined ? parseJson(v) : undefined;
-  const kind = repairFor(json, v as string);
-  if (!kind || findRepeat(v as string, json))
-    return mendCase(v, c, key, expected, reader, literals);
-  const outcome = attempt(reader, json, c, mendValue);
-  // Faults inside the right kind of container say more than "received a string".
-  const fits = !outcome.context.failures || outcome.context.notes[0]?.inner;
-  return fits ? repaired(kind, outcome, c, key) : fail(v, c, key, expected);
-};
-
-function respell(text: string, literals: Literal[] = []): Literal | undefined {
+export function respell(text: string, literals: Literal[] = []): Literal | undefined {
   const lower = text.toLowerCase();
   const matches = literals.filter((it) => typeof it === "string" && it.toLowerCase() === lower);
   return matches.length === 1 ? matches[0] : undefined;
 }
 
-function repairFor(json: unknown, text: string): RepairKind | undefined {
-  if (typeof json === "boolean") return "quoted-boolean";
-  if (typeof json === "number") {
-    return digitsOf(text) === digitsOf(String(json)) ? "quoted-number" : undefined;
-  }
-  return typeof json === "object" && json !== null ? "json-text" : undefined;
-}
-
-/** The significant digits of a number; they differ when reading it has rounded it. */
-function digitsOf(text: string): string {
-  return /[1-9](?:\d*[1-9])?/.exec(text.replace(/e.*|\./gi, ""))?.[0] ?? "";
-}
-
-function repaired(repair: RepairKind, outcome: Attempt, c: Context, key: Key): unknown {
+export function noteRepair(repair: RepairKind, c: Context, key: Key): void {
   if (++c.repairs > MAX_REPAIRS) throw tooMany();
   c.notes.push({ key, repair });
-  return adopt(outcome, c, key);
 }
 
 export function repairsOf(c: Context, repairs: Repair[] = []): Repair[] {

@@ -1,157 +1,189 @@
-// Chooses the answer among a reply's candidates, or says why there is none.
+// Finds the answer in a reply: each candidate gets a role, and the roles decide.
 import { checkText, scan, type Candidate } from "./candidates.js";
 import { invalid, type Attempt } from "./context.js";
 import { StructuredError, type Issue } from "./error.js";
 import { fingerprint } from "./fingerprint.js";
-import { readValue, type Form, type Result } from "./form.js";
+import type { NamedForm, Result } from "./form.js";
 import { parseJson } from "./json.js";
 import { MAX_ISSUES } from "./limits.js";
-import { repairsOf } from "./repair.js";
-import { findRepeat } from "./repeats.js";
+import { cutOff, loneScalar, type Lone } from "./lone.js";
+import { findLoss } from "./losses.js";
+import { between, proseAround, withoutReasoning } from "./prose.js";
+import { repairsOf, type Repair } from "./repair.js";
 import { isCitation, resemblance } from "./resemblance.js";
+import { readValue } from "./root.js";
 import {
   endsAtOpenFence,
-  isAside,
-  isExample,
   isFragment,
   isNotation,
+  isQuotation,
   outermost,
+  standsApart,
 } from "./surroundings.js";
+import { reportsFailure } from "./wording.js";
 
-export function readText(form: Form, text: string, repair: boolean): Result<unknown> {
-  checkText(text);
-  let json = parseJson(text);
-  const repeat = findRepeat(json === undefined ? "" : text, json);
-  if (repeat) throw malformed([repeat]);
-  if (json === undefined) json = loneScalar(text);
-  if (json === undefined) {
-    const { candidates, reasoningEnds, endsInReasoning } = scan(text);
-    // Tags after the first block may stand inside the string that is the answer.
-    for (const end of reasoningEnds.slice(0, 1).concat(reasoningEnds.slice(1).slice(-1))) {
-      if (json === undefined && !candidates.some((it) => it.start < end))
-        json = loneScalar(text.slice(end));
-    }
-    if (json === undefined && endsInReasoning) {
-      throw new StructuredError("truncated", "The reply ends inside its reasoning.");
-    }
-    if (json === undefined) return choose(form, text, outermost(text, candidates), repair);
-  }
-  return resultOf(readValue(form, json, repair));
+/**
+ * `answer`: a valid value that the reply gives as its own. `quotation`: a valid one that it only mentions.
+ * `failure`: an attempt at the type that is broken or does not fit. `other`: JSON about something else.
+ * `begun`: a bracket that the reply ends in, which may be prose.
+ */
+type Role = "answer" | "quotation" | "failure" | "other" | "begun" | "prose";
+
+interface Classified extends Candidate {
+  role: Role;
+  outcome?: Attempt | undefined;
 }
 
-function resultOf({ value, context }: Attempt, candidate?: Candidate): Result<unknown> {
-  if (!context.failures)
-    return { ok: true, value, repairs: repairsOf(context, candidate?.repairs) };
-  return { ok: false, error: invalid(context) };
+export function readText(type: NamedForm, text: string, repair: boolean): Result<unknown> {
+  checkText(text);
+  const json = parseJson(text);
+  const lone =
+    json === undefined ? loneScalar(type.form, text, repair) : { json, text, repairs: [] };
+  if (lone) return readLone(type, lone, repair, "");
+
+  const { candidates, reasoning, endsInReasoning } = scan(text);
+  const said = withoutReasoning(text, reasoning);
+  // Tags after the first block may stand inside the string that is the answer.
+  for (const { end } of reasoning.slice(0, 1).concat(reasoning.slice(1).slice(-1))) {
+    const scalar =
+      !candidates.some((it) => it.start < end) && loneScalar(type.form, text.slice(end), repair);
+    if (scalar) return readLone(type, scalar, repair, proseAround(said.slice(0, end), []));
+  }
+  if (endsInReasoning)
+    throw new StructuredError("truncated", "The reply ends inside its reasoning.");
+  if (endsAtOpenFence(said)) throw cutOff();
+  return decide(type, said, classify(type, said, outermost(said, candidates), repair), repair);
+}
+
+function readLone(type: NamedForm, lone: Lone, repair: boolean, prose: string): Result<unknown> {
+  const loss = lone.text && findLoss(lone.text, lone.json);
+  if (loss) throw malformed([loss]);
+  return resultOf(readValue(type, lone.json, repair), lone.repairs, prose);
+}
+
+function resultOf({ value, context }: Attempt, made?: Repair[], prose?: string): Result<unknown> {
+  if (context.failures) return { ok: false, error: invalid(context) };
+  const repairs = repairsOf(context, made);
+  return prose ? { ok: true, value, repairs, prose } : { ok: true, value, repairs };
+}
+
+function classify(
+  type: NamedForm,
+  text: string,
+  candidates: Candidate[],
+  repair: boolean,
+): Classified[] {
+  const like = resemblance(type.form);
+  let followsUnclosed = false;
+
+  function roleOf(candidate: Candidate, outcome: Attempt | undefined): Role {
+    const { finding, start, end } = candidate;
+    const own = text.slice(start, end);
+    if (finding === "cut") throw cutOff();
+    if (finding === "begun") {
+      const isQuoted = /^(["'`]).\1/.test(text.slice(Math.max(0, start - 1), start + 2));
+      if (!isQuoted && (like.takesArrays || own[0] === "{")) throw cutOff();
+      return "begun";
+    }
+    if (isNotation(text, candidate)) return "prose";
+    if (outcome && !outcome.context.failures) {
+      const head = text.slice(Math.max(0, start - 120), start);
+      if (isFragment(text, candidate, followsUnclosed)) return "failure";
+      if (!isQuotation(text, candidate) && !like.endsWithOwnKey(head)) return "answer";
+      // `[1]` or `{}` says nothing about the answer if only a repair makes it fit.
+      return outcome.context.notes.length && (isCitation(own) || own === "{}")
+        ? "prose"
+        : "quotation";
+    }
+    if (like.isAttempt(own, finding !== "prose") || isOtherAnswer(text, candidate))
+      return "failure";
+    return finding === "prose" || isCitation(own) ? "prose" : "other";
+  }
+
+  return candidates.map((candidate) => {
+    const { finding, issue, repairs, json } = candidate;
+    const isReadable = finding === "json" && !issue && (repair || !repairs);
+    const outcome = isReadable ? readValue(type, json, repair) : undefined;
+    const role = roleOf(candidate, outcome);
+    followsUnclosed ||= finding === "broken" && !candidate.isClosed;
+    return { ...candidate, role, outcome };
+  });
+}
+
+/** An object with none of the type's keys that is given as the answer all the same, such as an error. */
+function isOtherAnswer(text: string, candidate: Candidate): boolean {
+  const { finding, start, end } = candidate;
+  const own = text.slice(start, end);
+  if (!/^\{\s*["'\u201c]/.test(own)) return false;
+  if (reportsFailure(own)) return true;
+  const opensReply = /^\s*(?:```\w*\s*)?$/.test(text.slice(Math.max(0, start - 2000), start));
+  return opensReply || (finding !== "json" && standsApart(text, candidate));
+}
+
+function decide(
+  type: NamedForm,
+  text: string,
+  all: Classified[],
+  repair: boolean,
+): Result<unknown> {
+  const having = (...roles: Role[]): Classified[] => all.filter((it) => roles.includes(it.role));
+  const answers = having("answer");
+  const valid = having("answer", "quotation");
+  const answer = answers[answers.length - 1];
+  const failure = having("failure").pop();
+
+  if (!answer && having("begun").length) throw cutOff();
+  if (failure && !(answer && answer.start > failure.start)) return failureOf(text, failure, repair);
+  const differ =
+    valid.length > 1 && new Set(valid.map((it) => fingerprint(it.outcome!.value))).size > 1;
+  if (failure || differ || (answer && hasHeadlessAttempt(type, text, all)))
+    throw new StructuredError("ambiguous", "The reply has more than one answer, and they differ.");
+  if (answer) return resultOf(answer.outcome!, answer.repairs, proseAround(text, answers));
+  if (valid.length)
+    throw new StructuredError(
+      "no-json",
+      "The reply mentions a value, but does not answer with it. Write the JSON on its own.",
+    );
+  const [longest] = having("other").sort((a, b) => b.end - b.start - (a.end - a.start));
+  if (longest) return failureOf(text, longest, repair);
+  throw new StructuredError("no-json", "The reply has no JSON answer.");
+}
+
+/** Whether the prose has the type's keys and then a closing bracket: an attempt whose opening one is lost. */
+function hasHeadlessAttempt(type: NamedForm, text: string, all: Classified[]): boolean {
+  const prose = between(text, all).join(" ");
+  const { hasOwnKey, takesArrays } = resemblance(type.form);
+  return (
+    hasOwnKey(` ${prose.slice(0, prose.lastIndexOf("}") + 1)}`) ||
+    (takesArrays && /["\d]\s{0,20}\]/.test(prose))
+  );
 }
 
 const malformed = (issues: Issue[]): StructuredError =>
   new StructuredError("invalid", "The answer is not well-formed JSON:", issues);
 
-const cutOff = (): StructuredError =>
-  new StructuredError("truncated", "The reply ends before its JSON is complete.");
-
-/** A string, number or the like that is all of the text, or all of one fence. */
-function loneScalar(text: string): unknown {
-  const whole = text.trim();
-  const fence = /^```\w*[ \t]*\r?\n/.exec(whole)?.[0];
-  const isClosed = !fence || whole.endsWith("```");
-  const body = (fence ? whole.slice(fence.length, isClosed ? -3 : undefined) : whole).trim();
-  if (body[0] === "{" || body[0] === "[") return undefined;
-  // The brackets in a string that was cut off must not be taken for candidates.
-  if (body[0] === '"' && !body.replace(/\\[^]/g, "").includes('"', 1)) throw cutOff();
-  const json = parseJson(body);
-  if (typeof json === "number" && !isClosed) throw cutOff();
-  return json;
-}
-
-function choose(
-  form: Form,
-  text: string,
-  candidates: Candidate[],
-  repair: boolean,
-): Result<unknown> {
-  const { isAttempt, takesArrays } = resemblance(form);
-  const textOf = ({ start, end }: Candidate): string => text.slice(start, end);
-  let answer: { candidate: Candidate; outcome: Attempt } | undefined;
-  /** The last attempt at the type that failed after the answer; failing that, the longest other JSON. */
-  let attempt: Candidate | undefined;
-  let other: Candidate | undefined;
-  let isBegun = false;
-  let followsUnclosed = false;
-  /** The other valid values. An aside is never the answer, but one that differs casts doubt on it. */
-  const prints = new Set<string>();
-  if (endsAtOpenFence(text)) throw cutOff();
-
-  for (const candidate of candidates) {
-    const { finding, start, end } = candidate;
-    if (finding === "cut") throw cutOff();
-    if (finding === "begun") {
-      const isQuoted = /^(["'`]).\1/.test(text.slice(Math.max(0, start - 1), start + 2));
-      if (!isQuoted && (takesArrays || text[start] === "{")) throw cutOff();
-      isBegun = true;
-      continue;
-    }
-    if (finding === "broken" && !candidate.isClosed) followsUnclosed = true;
-    if (isNotation(text, candidate)) continue;
-    const outcome =
-      finding === "json" && !candidate.issue && (repair || !candidate.repairs)
-        ? readValue(form, candidate.json, repair)
-        : undefined;
-    if (finding === "json" && isAside(text, candidate)) {
-      if (outcome && !outcome.context.notes.length) prints.add(fingerprint(outcome.value));
-    } else if (
-      outcome &&
-      !outcome.context.failures &&
-      !isFragment(text, candidate, followsUnclosed)
-    ) {
-      // After a failed attempt a valid value is its correction, unless it only shows what one would look like.
-      if (attempt && isExample(text, candidate)) continue;
-      if (answer && prints.size < 2) prints.add(fingerprint(answer.outcome.value));
-      answer = { candidate, outcome };
-      attempt = undefined;
-    } else if (outcome?.context.failures === 0 || isAttempt(textOf(candidate), finding !== "prose"))
-      attempt = candidate;
-    else if (
-      finding !== "prose" &&
-      !isCitation(textOf(candidate)) &&
-      (!other || end - start > other.end - other.start)
-    )
-      other = candidate;
-  }
-
-  if (answer && prints.size && prints.add(fingerprint(answer.outcome.value)).size > 1) {
-    throw new StructuredError(
-      "ambiguous",
-      "The reply has more than one valid answer, and they differ.",
-    );
-  }
-  if (answer && !attempt) return resultOf(answer.outcome, answer.candidate);
-  if (isBegun && !answer) throw cutOff();
-  const failed = attempt ?? other;
-  if (!failed) throw new StructuredError("no-json", "The reply has no JSON answer.");
+function failureOf(text: string, failed: Classified, repair: boolean): Result<unknown> {
+  const { finding, start, end, issue, repairs, outcome } = failed;
   // A stray quote makes the brackets after it seem to be inside a string.
   const hasStrayQuote =
-    failed.issue &&
-    /^"[^`]/.test(failed.issue.received!) &&
-    /"[^"]*[\]}]$/.test(textOf(failed).trimEnd().slice(-200));
+    issue &&
+    /^"[^`]/.test(issue.received!) &&
+    /"[^"]*[\]}]$/.test(text.slice(start, end).trimEnd().slice(-200));
   if (!failed.isClosed && !hasStrayQuote) throw cutOff();
-  const outcome =
-    failed.finding === "json" && !failed.issue ? readValue(form, failed.json, repair) : undefined;
   if (outcome?.context.failures) return resultOf(outcome);
-  throw malformed(syntaxIssues(failed, repair));
+  if (issue) throw malformed([issue]);
+  const faults =
+    repairs && !repair
+      ? repairs
+          .slice(0, MAX_ISSUES)
+          .map(({ kind, path }) => ({ path, message: `expected strict JSON, received ${kind}` }))
+      : [
+          {
+            path: [],
+            message: finding === "json" ? PIECE : "expected keys and strings in double quotes",
+          },
+        ];
+  throw malformed(faults.map((it) => ({ code: "syntax", ...it })));
 }
 
-function syntaxIssues({ finding, issue, repairs }: Candidate, repair: boolean): Issue[] {
-  if (issue) return [issue];
-  if (repairs && !repair) {
-    return repairs
-      .slice(0, MAX_ISSUES)
-      .map(({ kind, path }) => ({ path, message: `expected strict JSON, received ${kind}` }));
-  }
-  const message =
-    finding === "json"
-      ? "expected one value, received a piece of a larger one"
-      : "expected keys and strings in double quotes";
-  return [{ path: [], message }];
-}
+const PIECE = "expected one value, received a piece of a larger one";

@@ -1,4 +1,5 @@
 import { fail, mismatch, type Reader } from "./context.js";
+import { StructuredError } from "./error.js";
 
 export const isNumber = Number.isFinite as (v: unknown) => v is number;
 
@@ -41,6 +42,17 @@ export function multipleOf(value: number, step: number): boolean {
   return Math.abs(Math.round(times) - times) <= Math.max(1e-9, Math.abs(times) * 2 ** -51);
 }
 
-export function pattern(source: string): RegExp {
-  return new RegExp(source, "u");
+export function pattern(source: string): { test(text: string): boolean } {
+  const regex = new RegExp(source, "u");
+  return {
+    test(text) {
+      try {
+        return regex.test(text);
+      } catch (cause) {
+        // The engine runs out of stack where a group repeats millions of times.
+        const summary = `A string of ${text.length} characters is too long to match against /${source}/.`;
+        throw new StructuredError("limit", summary, [], { cause });
+      }
+    },
+  };
 }

@@ -1,7 +1,9 @@
-import { parse } from "./context.js";
+import { createContext, parse } from "./context.js";
+import { toJson } from "./encode.js";
 import { show, StructuredError } from "./error.js";
-import type { Budget, Target } from "./form.js";
+import type { Budget, Result, Target } from "./form.js";
 import { anyJson } from "./json.js";
+import { findRounded } from "./losses.js";
 import type { Json, JsonSchema, OutputType } from "./output.js";
 import { listed } from "./unions.js";
 
@@ -19,8 +21,8 @@ export interface Tool<Args = never> {
 export interface ToolParts<Args, Returned> {
   /** Gives the tool its name and description too. */
   parameters: AnyOutputType<Args>;
-  /** Without it the result must be JSON, or nothing. */
-  result?: AnyOutputType<Returned>;
+  /** Keys that it does not declare are left out. With `null` nothing is sent; without it, any JSON. */
+  result?: AnyOutputType<Returned> | null;
   run: (args: Args) => Returned | PromiseLike<Returned>;
 }
 
@@ -79,8 +81,11 @@ export function tool<Args, Returned>({
     parameters,
     async run(args) {
       const returned = await run(args);
-      if (result) return inForm(result, "plain").toValue(returned);
-      return parse(anyJson, returned ?? null) as Json;
+      if (result === null) return null;
+      if (result) return inForm(result, "plain").toValue(returned, { strip: true });
+      const c = createContext();
+      c.typed = { strip: true, toJson };
+      return parse(anyJson, returned ?? null, c) as Json;
     },
   };
 }
@@ -134,15 +139,23 @@ export function toolbox(tools: readonly Tool[]): Toolbox {
         );
       }
       const type = inForm(found.parameters, call.form ?? "plain");
-      const given = call.arguments ?? {};
-      const args =
-        typeof given === "string"
-          ? type.safeFromText(given.trim() || "{}")
-          : type.safeFromValue(given, { repair: true });
+      const args = readArguments(type, call);
       if (!args.ok) return refuse(args.error);
       const value = await found.run(args.value as never);
       return { role: "tool", call, content: JSON.stringify(value), value };
     },
+  };
+}
+
+export function readArguments<T>(type: AnyOutputType<T>, call: ToolCall): Result<T> {
+  const given = call.arguments ?? {};
+  if (typeof given === "string") return type.safeFromText(given.trim() || "{}");
+  const result = type.safeFromValue(given, { repair: true });
+  const rounded = result.ok && findRounded(given);
+  if (!rounded) return result;
+  return {
+    ok: false,
+    error: new StructuredError("invalid", "A number has lost digits:", [rounded]),
   };
 }
 
