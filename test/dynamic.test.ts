@@ -136,6 +136,84 @@ describe("dynamicOutput", () => {
     expect(faults(T, { it: bad })).toEqual([expect.stringMatching(/^it/)]);
   });
 
+  describe("tells keywords from data", () => {
+    const PAIR = { ...object({ a: string, b: string }, []), dependentRequired: { a: ["b"] } };
+    const TUPLE = { type: "array", items: [string] };
+
+    test.each([
+      { examples: [{ items: [] }] },
+      { $schema: "https://json-schema.org/draft/2020-12/schema", examples: [{ items: [] }] },
+      { $schema: "https://json-schema.org/draft/2019-09/schema", $defs: { unused: TUPLE } },
+      { default: { items: [] } },
+      { "x-ui": TUPLE },
+      { not: { const: { items: [] } } },
+      { not: { enum: [{ items: [] }] } },
+      { dependentRequired: { a: ["b"], items: ["b"] } },
+      { definitions: { unused: TUPLE } },
+      { example: { $id: "1", $anchor: "no anchor", other: { $id: "1" } } },
+    ])("keeps dependentRequired beside %j", (more) => {
+      const T = dynamicOutput("t", { ...PAIR, ...more });
+      expect([{ a: "", b: "" }, { a: "" }].map((it) => T.safeFromValue(it).ok)).toEqual([
+        true,
+        false,
+      ]);
+    });
+
+    test.each([
+      [{ items: [{ const: "x" }] }, {}],
+      [{ items: [{ const: "x" }] }, { $schema: "http://json-schema.org/draft-07/schema#" }],
+      [{ $ref: "#/x-shared/first" }, { "x-shared": { first: { items: [{ const: "x" }] } } }],
+      [{ prefixItems: [{ const: "x" }] }, { examples: [{ items: [] }] }],
+    ])("reads the tuple in %j, beside %j", (not, more) => {
+      const T = dynamicOutput("t", {
+        ...object({ it: { type: "array", items: string, not } }),
+        ...more,
+      });
+      expect(
+        [
+          ["y", "x"],
+          ["x", "y"],
+        ].map((it) => faults(T, { it })),
+      ).toEqual([[], ["it"]]);
+    });
+
+    test("refuses a tuple of another draft than the rest", () => {
+      for (const more of [
+        { $schema: "https://json-schema.org/draft/2020-12/schema" },
+        { not: { prefixItems: [string] } },
+      ])
+        expect(() => dynamicOutput("t", { ...PAIR, $defs: { a: TUPLE }, ...more })).toThrow(
+          "not JSON Schema",
+        );
+    });
+
+    test("respells a schema wherever a reference finds it, and no data", () => {
+      const data = { id: "a", nullable: true, $id: "b" };
+      const T = dynamicOutput("t", {
+        ...object(
+          {
+            a: { $ref: "#/x-shared/a" },
+            b: {
+              ...object({ id: string, nullable: { type: "boolean" }, $id: string }),
+              default: data,
+            },
+          },
+          ["a"],
+        ),
+        "x-shared": { a: { type: "number", minimum: 0, exclusiveMinimum: true, nullable: true } },
+      });
+      expect(T.fromValue({ a: null })).toEqual({ a: null, b: data });
+      expect(faults(T, { a: 0 })).toEqual(["a"]);
+    });
+
+    test("reports properties that are named like keywords", () => {
+      const notX = { ...string, not: { const: "x" } };
+      const keys = ["contains", "oneOf", "items", "not"];
+      const T = dynamicOutput("t", object(Object.fromEntries(keys.map((it) => [it, notX]))));
+      expect(faults(T, Object.fromEntries(keys.map((it) => [it, "x"])))).toEqual(keys);
+    });
+  });
+
   test("names every place that only Ajv refuses", () => {
     const list = { type: "array", items: string, contains: { const: "x" } };
     expect(faults(dynamicOutput("t", object({ a: list, b: list })), { a: ["y"], b: [] })).toEqual([

@@ -1,9 +1,11 @@
 // Ajv has the last word on each value, so nothing that the translation lacks can let a wrong one through.
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import {
   fail,
+  isObject,
   leave,
   type Context,
   type Fields,
@@ -11,6 +13,7 @@ import {
   type Reader,
 } from "../../templates/runtime/index.js";
 import { refusal, unescape } from "./parts.js";
+import { schemasIn } from "./positions.js";
 import { DESCRIBED } from "./translate.js";
 
 const OPTIONS = {
@@ -29,8 +32,9 @@ export type Judge = (value: unknown) => ErrorObject[] | undefined;
 
 export function compile({ $schema, ...rest }: Fields): Judge {
   const schema = { ...rest, $async: false as const };
-  const isOlder = /draft-0\d/.test(String($schema)) || JSON.stringify(schema).includes('"items":[');
-  const Dialect = isOlder ? Ajv : Ajv2020;
+  const schemas = schemasIn(schema);
+  hideIdsInData(schemas);
+  const Dialect = dialectOf(String($schema), [...schemas]);
   if (!metaCheckers.has(Dialect)) metaCheckers.set(Dialect, new Dialect(OPTIONS));
   const checker = metaCheckers.get(Dialect)!;
   if (!checker.validateSchema(schema)) {
@@ -57,6 +61,29 @@ export function compile({ $schema, ...rest }: Fields): Judge {
   }
 }
 
+function dialectOf($schema: string, schemas: Fields[]): typeof Ajv {
+  if (/draft-0\d/.test($schema)) return Ajv;
+  if ($schema.includes("2019-09")) return Ajv2019;
+  if ($schema.includes("2020-12")) return Ajv2020;
+  // 2019-09 has the older spelling of a tuple, and every newer keyword but `prefixItems`.
+  const isOlder =
+    schemas.some((it) => Array.isArray(it["items"])) && !schemas.some((it) => "prefixItems" in it);
+  return isOlder ? Ajv2019 : Ajv2020;
+}
+
+/** Ajv looks for schemas' ids under keywords that it does not know too, such as OpenAPI's `example`. */
+function hideIdsInData(schemas: Set<Fields>): void {
+  const hide = (data: unknown): void => {
+    if (!isObject(data) || schemas.has(data)) return;
+    for (const key of ["$id", "$anchor", "$dynamicAnchor"])
+      if (typeof data[key] === "string") delete data[key];
+    Object.values(data).forEach(hide);
+  };
+  for (const schema of schemas)
+    for (const keyword of Object.keys(schema))
+      if (keyword !== "const" && keyword !== "default") hide(schema[keyword]);
+}
+
 /** `read`, with what it decodes checked against the schema as it was given. */
 export function judged(read: Reader, judge: Judge, base: Path): Reader {
   return (v, c, key) => {
@@ -64,11 +91,18 @@ export function judged(read: Reader, judge: Judge, base: Path): Reader {
     const value = read(v, c, key);
     const all = c.failures === failures && judge(value);
     if (!all) return value;
-    // The rest are about alternatives that were not meant.
+    // What fails below one of these is about an alternative that was not meant.
+    const choices = [
+      ...new Set(
+        all
+          .filter((it) => it.keyword === "contains" || it.keyword === "oneOf")
+          .map((it) => `${it.schemaPath}/`),
+      ),
+    ];
     const errors = all.filter(
       (it) =>
         [...DESCRIBED, "oneOf", "format"].includes(it.keyword) &&
-        !/\/(?:contains|oneOf)\//.test(it.schemaPath),
+        !choices.some((choice) => it.schemaPath.startsWith(choice)),
     );
     for (const error of errors.length ? errors : all.slice(-1)) report(error, value, base, c);
     return value;

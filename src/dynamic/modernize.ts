@@ -1,18 +1,7 @@
 // Respells what older drafts, OpenAPI and other languages' regular expressions mean, in place.
-import { isObject, type Fields } from "../../templates/runtime/objects.js";
+import type { Fields } from "../../templates/runtime/objects.js";
+import { schemasIn } from "./positions.js";
 
-const HOLD_ONE_OR_A_LIST = [
-  "items",
-  "prefixItems",
-  "allOf",
-  "anyOf",
-  "oneOf",
-  "not",
-  "contains",
-  "additionalProperties",
-  "propertyNames",
-];
-const HOLD_NAMED = ["properties", "$defs", "definitions"];
 const STAY_OUTSIDE = [
   "$schema",
   "$id",
@@ -23,15 +12,13 @@ const STAY_OUTSIDE = [
   "default",
 ];
 
-export function modernize(schema: unknown): void {
-  if (!isObject(schema)) return;
+export function modernize(root: Fields): void {
+  for (const schema of schemasIn(root)) respell(schema);
+}
+
+function respell(schema: Fields): void {
   for (const keyword of Object.keys(schema))
     if (schema[keyword] === undefined) delete schema[keyword];
-  for (const keyword of HOLD_ONE_OR_A_LIST) [schema[keyword]].flat().forEach(modernize);
-  for (const keyword of HOLD_NAMED) Object.values(schema[keyword] ?? {}).forEach(modernize);
-  // OpenAPI keeps its schemas here, and references reach them.
-  Object.values((schema["components"] as Fields | undefined)?.["schemas"] ?? {}).forEach(modernize);
-
   if (typeof schema["id"] === "string") delete schema["id"];
   for (const [exclusive, bound] of [
     ["exclusiveMinimum", "minimum"],

@@ -29,6 +29,23 @@ export function below(pointer: string, ...keys: (string | number)[]): string {
   ].join("/");
 }
 
+/** What a reference points at; `undefined` unless it is a JSON pointer into `root`. */
+export function targetOf($ref: string, root: Fields): unknown {
+  if (!/^#(?:\/|$)/.test($ref)) return undefined;
+  try {
+    return decodeURIComponent($ref)
+      .split("/")
+      .slice(1)
+      .reduce(
+        (part: unknown, step) => (part ? own(part as Fields, unescape(step)) : undefined),
+        root,
+      );
+  } catch {
+    // A `%` that starts no escape.
+    return undefined;
+  }
+}
+
 export function allOf(lists: Alternative[][], pointer: string): Alternative[] {
   if (lists.reduce((count, it) => count * it.length, 1) > MAX_ALTERNATIVES)
     throw refusal(pointer, `it has more than ${MAX_ALTERNATIVES} alternatives`);
@@ -71,13 +88,7 @@ export function createFlattener(root: Fields): (schema: unknown, pointer: string
   }
 
   function resolve($ref: string, pointer: string): unknown {
-    const steps = /^#(?:\/|$)/.test($ref)
-      ? decodeURIComponent($ref).split("/").slice(1)
-      : undefined;
-    const target = steps?.reduce(
-      (part: unknown, step) => (part ? own(part as Fields, unescape(step)) : undefined),
-      root,
-    );
+    const target = targetOf($ref, root);
     if (target === undefined)
       throw refusal(pointer, `${$ref} is not a JSON pointer into this schema`);
     return target;
