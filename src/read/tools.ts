@@ -11,6 +11,7 @@ import {
   type Shape,
 } from "../model/shape.js";
 import { fillContainers } from "./containers.js";
+import { refuseContext } from "./context.js";
 import type { Doc } from "./docs.js";
 import { exportOf, exportPathOf } from "./exports.js";
 import { awaited, commented } from "./follow.js";
@@ -63,6 +64,7 @@ export function readTool(
       "Tag a function that calls it with fixed types.",
     );
   }
+  if (refuseContext(session, symbol, signature, name)) return undefined;
 
   const notes = new Map(
     [...(doc.description ?? "").matchAll(PARAM_TAG)].map((it) => [it[1] ?? it[2]!, it[3]!]),
