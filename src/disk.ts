@@ -1,33 +1,30 @@
 // Every look at the file system goes through here and is recorded, so that the cache and watch
 // mode know exactly what a build depended on.
 import { hash } from "node:crypto";
-import {
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-  type Dirent,
-} from "node:fs";
+import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { basename, dirname } from "node:path";
 
 export type Question = "bytes" | "kind" | "realpath" | "entries" | "formatting";
 
 export type Fact = [question: Question, path: string, answer: string];
 
+const UNREADABLE = "unreadable";
+
 export function digest(content: string | Uint8Array): string {
   return hash("sha1", content, "base64url");
 }
 
+const ABSENT = ["ENOENT", "ENOTDIR", "EISDIR", "ELOOP"];
+
+/** As for `tsc`, a folder that is closed to us holds nothing. */
+const OUT_OF_SIGHT = [...ABSENT, "EACCES", "EPERM"];
+
 /** `undefined` where there is nothing of the right kind at the path; other failures are errors. */
-export function ifPresent<T>(read: () => T): T | undefined {
+export function ifPresent<T>(read: () => T, absent = ABSENT): T | undefined {
   try {
     return read();
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === "ENOENT" || code === "ENOTDIR" || code === "EISDIR" || code === "ELOOP")
-      return undefined;
+    if (absent.includes((error as NodeJS.ErrnoException).code!)) return undefined;
     throw error;
   }
 }
@@ -46,12 +43,6 @@ export const FORMATTING_FILE =
 
 /** As a config, not as a dependency with a version. */
 const PRETTIER_KEY = /"prettier"\s*:\s*(?:\{|"[@.a-z][^:"]*")|^prettier:/m;
-
-export function writeAtomically(file: string, content: string | Uint8Array): void {
-  const temporary = `${file}.gen-schemas-${process.pid}.tmp`;
-  writeFileSync(temporary, content);
-  renameSync(temporary, file);
-}
 
 export function slashed(path: string): string {
   return process.platform === "win32" ? path.replaceAll("\\", "/") : path;
@@ -73,31 +64,38 @@ export class Disk {
   };
 
   bytes(path: string): Buffer | undefined {
-    const bytes = ifPresent(() => readFileSync(path));
-    this.#record("bytes", path, bytes ? digest(bytes) : "");
-    return bytes;
+    try {
+      const bytes = ifPresent(() => readFileSync(path));
+      this.#record("bytes", path, bytes ? digest(bytes) : "");
+      return bytes;
+    } catch (error) {
+      this.#record("bytes", path, UNREADABLE);
+      throw error;
+    }
   }
 
   kind(path: string): "file" | "folder" | "" {
     const known = this.#answers.kind.get(path) as "file" | "folder" | "" | undefined;
     if (known !== undefined) return known;
-    const stats = ifPresent(() => statSync(path, { throwIfNoEntry: false }));
+    const stats = ifPresent(() => statSync(path, { throwIfNoEntry: false }), OUT_OF_SIGHT);
     return this.#record("kind", path, !stats ? "" : stats.isDirectory() ? "folder" : "file");
   }
 
   realpath(path: string): string {
     return (
       this.#answers.realpath.get(path) ??
-      this.#record("realpath", path, slashed(ifPresent(() => realpathSync.native(path)) ?? path))
+      this.#record(
+        "realpath",
+        path,
+        slashed(ifPresent(() => realpathSync.native(path), OUT_OF_SIGHT) ?? path),
+      )
     );
   }
 
   entries(folder: string): Dirent[] {
-    const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-    // No wildcard matches the first two kinds.
-    const relevant = entries
-      .filter(({ name }) => name !== "node_modules" && name[0] !== ".")
-      .filter((it) => !it.isFile() || /\.[cm]?tsx?$/.test(it.name));
+    const entries =
+      ifPresent(() => readdirSync(folder, { withFileTypes: true }), OUT_OF_SIGHT) ?? [];
+    const relevant = entries.filter((it) => !it.isFile() || /\.[cm]?tsx?$/.test(it.name));
     this.#record(
       "entries",
       folder.replace(/(?<=.)\/$/, ""),
@@ -129,9 +127,10 @@ export class Disk {
     return listing !== undefined && !listing.split("/").includes(basename(path));
   }
 
+  /** Never throws: whether a failure matters is for the build to find out. */
   answer(question: Question, path: string): string {
-    if (!this.#answers[question].has(path)) this[question](path);
-    return this.#answers[question].get(path)!;
+    if (!this.#answers[question].has(path)) ifPermitted(() => this[question](path));
+    return this.#answers[question].get(path) ?? UNREADABLE;
   }
 
   facts(): Fact[] {

@@ -8,6 +8,10 @@ const MANIFEST = createRequire(import.meta.url).resolve("gen-schemas/package.jso
 
 export const PACKAGE_ROOT = dirname(MANIFEST);
 
+export function cacheFolderOf(root: string): string {
+  return `${root}/node_modules/.cache/gen-schemas`;
+}
+
 export function version(): string {
   return JSON.parse(readFileSync(MANIFEST, "utf8")).version;
 }

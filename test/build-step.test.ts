@@ -90,6 +90,30 @@ describe("the cache", () => {
     expect(made.run("--no-cache").stdout).toContain("up to date");
   });
 
+  test.each([
+    ["src/.*.ts", "src/.b.ts"],
+    ["src/.*/*.ts", "src/.hidden/b.ts"],
+    ["src/*/.api/*.ts", "src/deep/.api/b.ts"],
+    ["src/*/node_modules/own/*.ts", "src/deep/node_modules/own/b.ts"],
+  ])("sees a new file that only %s matches", (pattern, path) => {
+    const files = { "src/a.ts": type("A"), "src/deep/c.ts": "" };
+    const included = project({ ...files, "tsconfig.json": { include: ["src/a.ts", pattern] } });
+    included.run();
+    included.write({ [path]: type("B") });
+    expect(included.run().stdout).toContain("2 types");
+  });
+
+  test("sees a new dotfile that a glob on the command line matches", () => {
+    const made = project({ "src/.a.ts": type("A") });
+    made.run("src/.*.ts");
+    expect(made.write({ "src/.b.ts": type("B") }).run("src/.*.ts").stdout).toContain("2 types");
+  });
+
+  test("does not take the folder that it is kept in for a change", () => {
+    const made = project({ ".spy.cjs": SPY, "tsconfig.json": {}, "a.ts": type("A") });
+    expect([compiles(made), compiles(made)]).toEqual([true, false]);
+  });
+
   test("sees changed options, and a change back", () => {
     const made = project(FILES);
     expect(
@@ -145,17 +169,52 @@ describe("--check", () => {
 });
 
 describe("the output folder", () => {
-  test.each(["A.ts", "a.ts", "index.ts", "runtime/error.ts", "schemas/openai/A.strict.json"])(
-    "a user's %s is not overwritten",
-    (path) => {
-      const made = project({ "src/a.ts": type("A"), [`generated/${path}`]: '"mine"' });
-      expect(made.run()).toMatchObject({
-        status: 1,
-        stderr: expect.stringContaining(`generated/${path} was not written by gen-schemas`),
-      });
-      expect(made.tree()).toEqual({ [path]: '"mine"' });
-    },
-  );
+  const IN_THE_WAY = [
+    "A.ts",
+    "a.ts",
+    "index.ts",
+    "runtime/error.ts",
+    "schemas/openai/A.strict.json",
+  ];
+
+  test.each(
+    IN_THE_WAY.flatMap((path) => [
+      [path, '"mine"'],
+      [path, ""],
+    ]),
+  )("a user's %s that holds %j is not overwritten", (path, text) => {
+    const made = project({ "src/a.ts": type("A"), [`generated/${path}`]: text });
+    expect(made.run()).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`generated/${path} was not written by gen-schemas`),
+    });
+    expect(made.tree()).toEqual({ [path]: text });
+  });
+
+  test.each([
+    ["an empty file", (made) => made.write({ "generated/B.ts": "" })],
+    ["a folder", (made) => made.write({ "generated/B.ts/notes.md": "" })],
+    ["a broken link", (made) => symlinkSync("elsewhere.ts", made.path("generated/B.ts"))],
+  ])("%s in the way of a new type changes nothing", (_, add) => {
+    const made = project(type("A"));
+    made.run();
+    add(made);
+    const before = made.tree();
+    expect(made.write({ "src/types.ts": type("B") }).run().stderr).toContain(
+      "generated/B.ts was not written by gen-schemas",
+    );
+    expect(made.tree()).toEqual(before);
+  });
+
+  test("emptied files that ours import or name are written again", () => {
+    const made = project(type("A"));
+    made.run();
+    const before = made.tree();
+    for (const path of ["runtime/error.ts", "runtime/index.ts", "schemas/openai/A.strict.json"]) {
+      expect(made.write({ [`generated/${path}`]: "" }).run().stdout).toContain("1 written");
+    }
+    expect(made.tree()).toEqual(before);
+  });
 
   test("stale files are removed, and the user's are kept, copies of ours too", () => {
     const made = project(type("A") + type("B"));

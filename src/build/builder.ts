@@ -4,6 +4,7 @@ import { loadSettings, type Settings } from "../config/load.js";
 import { Disk } from "../disk.js";
 import { Stop } from "../errors.js";
 import { noteOwnFiles } from "../package.js";
+import { keepCompiledCode } from "../read/compiler.js";
 import { ParseCache, readModel } from "../read/index.js";
 import { writeCache, type Cached } from "./cache.js";
 import { emitAll, type Emitted, type Output } from "./compile.js";
@@ -39,11 +40,13 @@ export class Builder {
   }
 
   async #build(disk: Disk): Promise<GenerateResult> {
+    const { check, notify } = this.#invocation;
+    if (!check) keepCompiledCode();
     const settings = loadSettings(this.#invocation, disk);
     noteOwnFiles(disk);
     const output = emitAll(readModel(settings, disk, this.#parsed), settings, disk, this.#emitted);
     const update = (): Promise<GenerateResult> => this.#update(output, settings, disk);
-    return this.#invocation.check ? update() : whileLocked(output.folder, update);
+    return check ? update() : whileLocked(output.folder, update, notify);
   }
 
   async #update(
@@ -62,7 +65,7 @@ export class Builder {
     const ours = ownedPaths(present);
     const { changes, blocked } = planChanges(folder, present, ours, files, cwd);
     if (blocked.length) {
-      this.record = recordOf(disk, folder, present, ours);
+      this.record = recordOf(disk, settings.root, folder, present, ours);
       throw new Stop(...blocked);
     }
     if (check) {
@@ -75,7 +78,13 @@ export class Builder {
     }
 
     applyChanges(folder, present, changes);
-    this.record = recordOf(disk, folder, present, new Set([...ours, ...files.keys()]));
+    this.record = recordOf(
+      disk,
+      settings.root,
+      folder,
+      present,
+      new Set([...ours, ...files.keys()]),
+    );
     if (settings.cache)
       writeCache(this.#invocation, {
         record: this.record,

@@ -1,11 +1,20 @@
 // Compares the output folder with what it should hold, and brings it up to date.
 // A module is ours if its first line says so; a schema file is ours if one of our modules names it.
-import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import {
+  accessSync,
+  constants,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+} from "node:fs";
+import { dirname, join, posix, relative } from "node:path";
 import { isGenerated } from "../banner.js";
-import { ifPresent, writeAtomically } from "../disk.js";
+import { ifPermitted, ifPresent } from "../disk.js";
 import type { Problem } from "../model/problem.js";
 import { TARGET_NAMES } from "../model/targets.js";
+import { TEMPORARY, writeTogether } from "../write.js";
 
 export interface Change {
   /** Within the output folder. */
@@ -17,7 +26,7 @@ export interface Change {
 
 export const SUBFOLDERS = ["runtime", "client", ...TARGET_NAMES.map((it) => `schemas/${it}`)];
 
-const TEMPORARY = /\.gen-schemas-\d+\.tmp$/;
+const IMPORTED = / from ["'](\.[^"']+?)(?:\.[jt]s)?["']/g;
 const NAMED_SCHEMA = /\/\/ (schemas\/\w+\/[^/\s]+\.json)\r?\n\s*"?(?:strict|relaxed)"?:/g;
 
 /** Every file that could be ours, with its text. */
@@ -51,29 +60,40 @@ export function planChanges(
 
   // On a file system that ignores case, a user's `person.ts` is in the way of `Person.ts`.
   const isForeign = ([path, text]: [string, string]): boolean =>
-    !!text && !ours.has(path) && normalized(text) !== normalized(files.get(path) ?? "");
+    !ours.has(path) &&
+    (text
+      ? normalized(text) !== normalized(files.get(path) ?? "")
+      : !isImported(path, present, ours));
   const foreign = new Map(
     [...present].filter(isForeign).map(([path]) => [path.toLowerCase(), path]),
   );
+  const isFolderOrBrokenLink = (path: string): boolean =>
+    !present.has(path) &&
+    ifPresent(() => lstatSync(`${folder}/${path}`, { throwIfNoEntry: false }))?.isFile() === false;
   const blocked = writes
-    .flatMap(([path]) => foreign.get(path.toLowerCase()) ?? [])
+    .flatMap(
+      ([path]) => foreign.get(path.toLowerCase()) ?? (isFolderOrBrokenLink(path) ? path : []),
+    )
     .map((path) => ({
       message: `${relative(cwd, join(folder, path))} was not written by gen-schemas, so it is not overwritten.`,
       fix: "Move or delete it, or choose another folder with --out.",
     }));
 
-  // Whenever a run is killed, each schema file on disk must still be named by a module.
-  const isModule = ({ path }: Change): number => Number(path.endsWith(".ts"));
-  const change = (path: string): Change => ({
+  const changes = [...removals, ...writes.map(([path]) => path)].map((path) => ({
     path,
     before: present.get(path),
     after: files.get(path),
-  });
-  const changes = [
-    ...removals.map(change).toSorted((a, b) => isModule(a) - isModule(b)),
-    ...writes.map(([path]) => change(path)).toSorted((a, b) => isModule(b) - isModule(a)),
-  ];
+  }));
   return { changes, blocked };
+}
+
+/** An emptied module has lost its first line, but ours still import it. */
+function isImported(path: string, present: Map<string, string>, ours: Set<string>): boolean {
+  return [...ours].some((importer) =>
+    [...(present.get(importer) ?? "").matchAll(IMPORTED)].some(
+      ([, stem]) => `${posix.join(posix.dirname(importer), stem!)}.ts` === path,
+    ),
+  );
 }
 
 export function ownedPaths(present: Map<string, string>): Set<string> {
@@ -97,7 +117,11 @@ export function ownedPaths(present: Map<string, string>): Set<string> {
   return ours;
 }
 
-/** Keeps `present` in step with the folder. */
+/**
+ * Nothing is replaced or removed until everything is written. Wherever a run is killed after that,
+ * each schema file is still named by a module, and the index exports only modules that are there.
+ * Keeps `present` in step with the folder.
+ */
 export function applyChanges(
   folder: string,
   present: Map<string, string>,
@@ -109,19 +133,39 @@ export function applyChanges(
   };
   // Left by a run that was killed.
   for (const path of present.keys()) if (TEMPORARY.test(path)) remove(path);
-  for (const { path, after } of changes) if (after === undefined) remove(path);
-  if (changes.some((it) => it.after === undefined)) {
-    for (const sub of [...SUBFOLDERS, "schemas"]) removeIfEmpty(join(folder, sub));
+  if (!changes.length) return;
+
+  const writes = changes
+    .filter((it) => it.after !== undefined)
+    .toSorted((a, b) => turnOf(a.path) - turnOf(b.path));
+  const removals = changes.filter((it) => it.after === undefined).map((it) => it.path);
+  for (const parent of new Set(removals.map(dirname)))
+    accessSync(join(folder, parent), constants.W_OK);
+  // On a file system that ignores case, removing `person.ts` last would remove the new `Person.ts`.
+  const written = new Set(writes.map((it) => it.path.toLowerCase()));
+  const goesFirst = (path: string): boolean =>
+    !path.endsWith(".ts") || written.has(path.toLowerCase());
+  try {
+    writeTogether(
+      writes.map(({ path, after }) => [`${folder}/${path}`, after!]),
+      () =>
+        removals
+          .filter(goesFirst)
+          .toSorted((a, b) => turnOf(b) - turnOf(a))
+          .forEach(remove),
+    );
+    removals.filter((it) => !goesFirst(it)).forEach(remove);
+  } finally {
+    // Only an empty folder can be removed this way.
+    for (const sub of [...SUBFOLDERS, "schemas"])
+      if (changes.some((it) => it.path.startsWith(`${sub}/`)))
+        ifPermitted(() => rmdirSync(join(folder, sub)));
   }
-  const writes = changes.filter((it) => it.after !== undefined);
-  for (const parent of new Set(writes.map((it) => dirname(it.path))))
-    mkdirSync(join(folder, parent), { recursive: true });
-  for (const { path, after } of writes) {
-    writeAtomically(`${folder}/${path}`, after!);
-    present.set(path, after!);
-  }
+  for (const { path, after } of writes) present.set(path, after!);
 }
 
-function removeIfEmpty(folder: string): void {
-  if (ifPresent(() => readdirSync(folder))?.length === 0) ifPresent(() => rmdirSync(folder));
+/** Shared code, the modules that import it, the index that exports them, and last the schemas. */
+function turnOf(path: string): number {
+  if (!path.endsWith(".ts")) return 3;
+  return path === "index.ts" ? 2 : path.includes("/") ? 0 : 1;
 }

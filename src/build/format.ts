@@ -1,5 +1,6 @@
 // Formats the output with the project's own Prettier, so that its `prettier --check` passes.
 import { createRequire } from "node:module";
+import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type * as Prettier from "prettier";
 import { ancestorsOf, digest, type Disk } from "../disk.js";
@@ -22,7 +23,7 @@ function hasConfig(folder: string, disk: Disk): boolean {
 
 async function loadPrettier(root: string, disk: Disk): Promise<typeof Prettier | undefined> {
   const home = ancestorsOf(root).find((it) =>
-    disk.bytes(`${it}/node_modules/prettier/package.json`),
+    disk.kind(`${it}/node_modules/prettier/package.json`),
   );
   const require = createRequire(home ? `${home}/` : import.meta.url);
   try {
@@ -104,6 +105,8 @@ export async function format(
       const [earlierInput, earlierOutput] = earlier?.files[path] ?? [];
       let result = input === earlierInput ? present.get(path) : undefined;
       if (result === undefined || digest(result) !== earlierOutput) {
+        // Lets the timer run that keeps the folder's lock.
+        await setImmediate();
         const isIgnored =
           ignorePath &&
           (await prettier.getFileInfo(filepath, { ignorePath, resolveConfig: false })).ignored;

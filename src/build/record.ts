@@ -1,6 +1,7 @@
 // What a build saw and what it left. If both are still so, building again would change nothing.
 import { posix } from "node:path";
 import { ancestorsOf, digest, Disk, type Fact } from "../disk.js";
+import { cacheFolderOf } from "../package.js";
 import { readFolder, SUBFOLDERS } from "./folder.js";
 
 export interface BuildRecord {
@@ -17,6 +18,7 @@ export interface BuildRecord {
 
 export function recordOf(
   disk: Disk,
+  root: string,
   folder: string,
   contents: Map<string, string>,
   ownFiles: Iterable<string>,
@@ -25,23 +27,24 @@ export function recordOf(
     ...ancestorsOf(folder),
     ...[...SUBFOLDERS, "schemas"].map((it) => `${folder}/${it}`),
   ];
-  const own = [
+  const outputs = new Set([
     ...folders,
     ...[...ownFiles].filter((it) => it.endsWith(".ts")).map((it) => `${folder}/${it}`),
-  ];
-  const isOwn = new Set(own);
+  ]);
+  const cacheFolders = ancestorsOf(cacheFolderOf(root));
+  const own = new Set([...outputs, ...cacheFolders]);
   // A folder that this build has made was not there to be listed.
-  for (const it of folders.toSorted())
+  for (const it of [...folders, ...cacheFolders].toSorted())
     if (disk.lacked(it) || disk.lacked(posix.dirname(it))) disk.answer("entries", it);
   return {
     inputs: disk
       .facts()
       .filter(
         ([question, path]) =>
-          question === "entries" || question === "formatting" || !isOwn.has(path),
+          question === "entries" || question === "formatting" || !outputs.has(path),
       )
-      .map((fact) => withoutOwn(fact, isOwn)),
-    output: { folder, digests: digestsOf(contents), own },
+      .map((fact) => withoutOwn(fact, own)),
+    output: { folder, digests: digestsOf(contents), own: [...own] },
   };
 }
 

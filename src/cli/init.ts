@@ -1,9 +1,10 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { CONFIG_FILE, type Invocation } from "../config/invocation.js";
 import { parseConfig } from "../config/load.js";
 import { emitJson } from "../emit/module.js";
 import { UsageError } from "../errors.js";
+import { writeTogether } from "../write.js";
 
 const SCRIPTS = {
   schemas: "gen-schemas",
@@ -26,10 +27,11 @@ export function init({ cwd, options }: Invocation): string[] {
   const manifestFile = `${cwd}/package.json`;
   const manifest = readManifest(manifestFile);
   const lines: string[] = [];
+  const files: [string, string][] = [];
 
   if (existsSync(`${cwd}/${CONFIG_FILE}`)) lines.push(`Kept ${CONFIG_FILE}.`);
   else {
-    writeFileSync(`${cwd}/${CONFIG_FILE}`, emitJson(config));
+    files.push([`${cwd}/${CONFIG_FILE}`, emitJson(config)]);
     lines.push(`Wrote ${CONFIG_FILE}.`);
   }
 
@@ -37,9 +39,13 @@ export function init({ cwd, options }: Invocation): string[] {
   if (added.length) {
     manifest.scripts = { ...manifest.scripts, ...Object.fromEntries(added) };
     const text = `${JSON.stringify(manifest, undefined, manifest[Symbol.for("indent")])}\n`;
-    writeFileSync(manifestFile, text.replaceAll("\n", manifest[Symbol.for("newline")] || "\n"));
+    files.push([
+      realpathSync(manifestFile),
+      text.replaceAll("\n", manifest[Symbol.for("newline")] || "\n"),
+    ]);
     lines.push(`Added the scripts ${added.map(([name]) => name).join(", ")}.`);
   }
+  writeTogether(files);
   return [...lines, "Tag an exported type /** @structured */, then run gen-schemas."];
 }
 

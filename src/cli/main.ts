@@ -28,7 +28,7 @@ function invocation(files: string[]): Invocation {
     "npx gen-schemas",
     ...words.map((it) => (/^[\w./,=@-]+$/.test(it) ? it : JSON.stringify(it))),
   ].join(" ");
-  return { ...invocationOf(options as Options), command };
+  return { ...invocationOf(options as Options), command, notify: console.error };
 }
 
 const program: Command = new Command("gen-schemas")

@@ -19,6 +19,8 @@ export interface Invocation {
   check: boolean;
   /** How to bring stale output up to date. */
   command: string;
+  /** Told why a run is held up. */
+  notify?: (message: string) => void;
   /** Not yet validated. */
   options: Config;
 }
