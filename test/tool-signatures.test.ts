@@ -75,3 +75,23 @@ test.each([
   const [{ schema }] = made.load("generated/tools.ts").tools.definitions();
   expect(Object.keys(schema.properties)).toEqual(keys);
 });
+
+test.each([
+  ["function f(): void {}", "null"],
+  ["function f() {}", "null"],
+  ["async function f() {}", "null"],
+  ["function f(): undefined {}", "null"],
+  ["function f(): never { throw 1; }", "null"],
+  ["async function f(): Promise<never> { throw 1; }", "null"],
+  ["function f(): void | PromiseLike<undefined> {}", "null"],
+  ['const f: () => void = () => ({ passwordHash: "x" });', "null"],
+  ["function f(): unknown { return 1; }", undefined],
+  ["async function f(): Promise<any> {}", undefined],
+  ["function f(): null { return null; }", "rt.outputType"],
+  ["function f(): Text | void {}", "rt.outputType"],
+])("the result that %s declares to the runtime is %s", async (code, result) => {
+  const made = project(sourcesOf(code));
+  await made.generate();
+  const declared = /^ {2}result: (?:\/\*.*?\*\/ )?([\w.]+)/m.exec(made.read("generated/tools.ts"));
+  expect(declared?.[1]).toBe(result);
+});

@@ -1,6 +1,6 @@
 import type { EmittedTool } from "../emit/tools.js";
 import type { Problem } from "../model/problem.js";
-import type { DeclaredTool } from "../model/shape.js";
+import { isNever, type DeclaredTool } from "../model/shape.js";
 import { checkTool } from "../targets/check.js";
 import { buildForms, type BuiltForm } from "./forms.js";
 import type { Settings } from "../config/load.js";
@@ -22,6 +22,7 @@ export function buildTools(
     optionalsSpent +=
       parameters.flatMap((it) => it.usages).find((it) => it.name === "optionalProperties")?.count ??
       0;
+    if (tool.result && isNever(tool.result)) return { tool, parameters, result: null };
     const result =
       tool.result &&
       buildForms(

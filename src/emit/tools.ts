@@ -15,7 +15,8 @@ import { Readers } from "./readers.js";
 export interface EmittedTool {
   tool: DeclaredTool;
   parameters: EmittedForm[];
-  result: EmittedForm[] | undefined;
+  /** `null` if the function returns nothing, `undefined` if it may return anything. */
+  result: EmittedForm[] | null | undefined;
 }
 
 export const TOOLS_FILE = "tools.ts";
@@ -74,6 +75,7 @@ export function emitTools(tools: EmittedTool[], destination: Destination): strin
             `result: /* @__PURE__ */ ${typeOf(`Awaited<ReturnType<typeof ${fn}>>`, result, "result", undefined)}`,
           ]
         : []),
+      ...(result === null ? ["result: null"] : []),
       `run: ${callOf(tool, fn)}`,
     ];
     return (

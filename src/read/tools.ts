@@ -2,9 +2,9 @@
 import { parseJson } from "../../templates/runtime/json.js";
 import { childPath } from "../model/problem.js";
 import {
-  isNever,
   joinText,
   membersOf,
+  NEVER,
   type DeclaredTool,
   type Field,
   type Ref,
@@ -197,19 +197,19 @@ function checkNamed(session: Session, node: TS.ParameterDeclaration, path: strin
     });
 }
 
-/** `undefined` for a function that returns nothing. */
+/** `never` for a function that returns nothing, and `undefined` for one that may return anything. */
 function readResult(session: Session, signature: TS.Signature, tool: string): Shape | undefined {
   const node = signature.declaration as TS.FunctionDeclaration;
   const returned = signature.getReturnType();
   const type = session.checker.getAwaitedType(returned) ?? returned;
   session.path = `${tool}()`;
   const origins = awaited(originsOf(session, node.type, undefined));
-  if (alternativesOf(type).every(isUndefined)) return undefined;
+  if (alternativesOf(type).every(isUndefined)) return NEVER;
   const { shape } = readShape(session, type, origins, {
     path: `${tool}()`,
     node: node.type ?? node,
     parent: undefined,
   });
   const isJson = membersOf(shape).some((it) => it.kind === "any" && it.accepts === "anything");
-  return isNever(shape) || isJson ? undefined : shape;
+  return isJson ? undefined : shape;
 }
