@@ -2,15 +2,16 @@
 import { parseJson } from "../../templates/runtime/json.js";
 import { childPath } from "../model/problem.js";
 import {
-  isNever,
   joinText,
   membersOf,
+  NEVER,
   type DeclaredTool,
   type Field,
   type Ref,
   type Shape,
 } from "../model/shape.js";
 import { fillContainers } from "./containers.js";
+import { refuseContext } from "./context.js";
 import type { Doc } from "./docs.js";
 import { exportOf, exportPathOf } from "./exports.js";
 import { awaited, commented } from "./follow.js";
@@ -63,6 +64,7 @@ export function readTool(
       "Tag a function that calls it with fixed types.",
     );
   }
+  if (refuseContext(session, symbol, signature, name)) return undefined;
 
   const notes = new Map(
     [...(doc.description ?? "").matchAll(PARAM_TAG)].map((it) => [it[1] ?? it[2]!, it[3]!]),
@@ -195,19 +197,19 @@ function checkNamed(session: Session, node: TS.ParameterDeclaration, path: strin
     });
 }
 
-/** `undefined` for a function that returns nothing. */
+/** `never` for a function that returns nothing, and `undefined` for one that may return anything. */
 function readResult(session: Session, signature: TS.Signature, tool: string): Shape | undefined {
   const node = signature.declaration as TS.FunctionDeclaration;
   const returned = signature.getReturnType();
   const type = session.checker.getAwaitedType(returned) ?? returned;
   session.path = `${tool}()`;
   const origins = awaited(originsOf(session, node.type, undefined));
-  if (alternativesOf(type).every(isUndefined)) return undefined;
+  if (alternativesOf(type).every(isUndefined)) return NEVER;
   const { shape } = readShape(session, type, origins, {
     path: `${tool}()`,
     node: node.type ?? node,
     parent: undefined,
   });
   const isJson = membersOf(shape).some((it) => it.kind === "any" && it.accepts === "anything");
-  return isNever(shape) || isJson ? undefined : shape;
+  return isJson ? undefined : shape;
 }
