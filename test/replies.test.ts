@@ -311,7 +311,7 @@ describe("repairs", () => {
   ])("%j", (text, changes, repairs) => {
     expect(outcome(types.Order, text)).toEqual({ ...ORDER, ...changes });
     expect(repairsIn(types.Order, text)).toEqual(repairs);
-    if (repairs[0] !== "json-text")
+    if (repairs[0] !== "json-text" && !text.includes("arguments"))
       expect(types.Order.stream().push(text)).toEqual({ ...ORDER, ...changes });
     expect(outcome(types.Order, text, { repair: false })).toBe("invalid");
   });

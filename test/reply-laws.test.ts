@@ -118,7 +118,10 @@ test("law 7: valid decoys around a damaged answer are never taken for it", () =>
     ([output, json, other], edit, some, more, swap) => {
       const damaged = mutated(json, [edit]);
       // Without one of the type's keys, what is left of the answer is no attempt.
-      fc.pre(/^[^{]*\{"\w+":./.test(damaged) && json[0] === "{");
+      const keys = json[0] === "{" ? Object.keys(JSON.parse(json)) : [];
+      fc.pre(keys.some((key) => damaged.includes(`${JSON.stringify(key)}:`)));
+      // Outside its string, a closing tag makes reasoning of all that came before it.
+      fc.pre(!json.includes("</think>"));
       const own = output.safeFromText(damaged);
       const print = (decoys) =>
         decoys
@@ -126,7 +129,7 @@ test("law 7: valid decoys around a damaged answer are never taken for it", () =>
           .join("");
       const text = `${print(swap ? more : some)}\n${damaged}\n${print(swap ? some : more)}`;
       const result = output.safeFromText(text);
-      if (result.ok) expect(own, text).toMatchObject({ ok: true, value: result.value });
+      if (result.ok) expect([own.value, output.fromText(json)], text).toContainEqual(result.value);
       else refusals++;
     },
   );

@@ -187,8 +187,12 @@ export class Finder {
   }
 
   private readMarker(chunk: string, next: number): boolean {
-    const marker = markerEnding(this.behind(chunk, next));
+    const text = this.behind(chunk, next);
+    const marker = markerEnding(text);
     if (!marker) return false;
+    // In a string of broken JSON it is text, unless reasoning is known to be open.
+    const isInString = this.quote || text[text.length - marker.length - 1] === '"';
+    if (isInString && this.owed.length && !this.reasoning) return false;
     const { name } = marker;
     const end = this.base + next;
     if (marker.closes) {

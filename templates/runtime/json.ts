@@ -26,7 +26,7 @@ function isData(v: unknown): v is Fields {
 }
 
 function copyFields(v: Fields, c: Context): Fields {
-  if (c.mend) checkGap(v, c);
+  checkGap(v, c);
   const out: Fields = {};
   for (const key of Object.keys(v))
     if (v[key] !== undefined) put(out, key, anyJson(v[key], c, key));

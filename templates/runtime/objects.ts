@@ -78,7 +78,7 @@ export function indexed(
   readValue: Reader,
   known?: string[],
 ): void {
-  if (c.mend) checkGap(v, c);
+  checkGap(v, c);
   for (const key of Object.keys(v)) {
     if (known?.includes(key)) continue;
     if (c.typed?.strip && !accepts(readKey, key)) c.dropped++;

@@ -95,7 +95,10 @@ function classify(
         ? "prose"
         : "quotation";
     }
-    if (like.isAttempt(own, finding !== "prose") || isOtherAnswer(text, candidate))
+    if (
+      like.isAttempt(own, finding !== "prose" || own.includes('":')) ||
+      isOtherAnswer(text, candidate)
+    )
       return "failure";
     return finding === "prose" || isCitation(own) ? "prose" : "other";
   }
@@ -149,13 +152,18 @@ function decide(
   throw new StructuredError("no-json", "The reply has no JSON answer.");
 }
 
-/** Whether the prose has the type's keys and then a closing bracket: an attempt whose opening one is lost. */
+/** Whether the prose has keys or items and then a closing bracket: an attempt too broken to scan. */
 function hasHeadlessAttempt(type: NamedForm, text: string, all: Classified[]): boolean {
-  const prose = between(text, all).join(" ");
+  const prose = between(
+    text,
+    all.filter((it) => it.finding !== "prose"),
+  ).join(" ");
   const { hasOwnKey, takesArrays } = resemblance(type.form);
+  const closed = ` ${prose.slice(0, prose.lastIndexOf("}") + 1)}`;
   return (
-    hasOwnKey(` ${prose.slice(0, prose.lastIndexOf("}") + 1)}`) ||
-    (takesArrays && /["\d]\s{0,20}\]/.test(prose))
+    closed.includes('":') ||
+    hasOwnKey(closed) ||
+    (takesArrays && /["\d]\s{0,20}\]/.test(between(text, all).join(" ")))
   );
 }
 

@@ -60,7 +60,7 @@ function study(form: Form): Resemblance {
   const longKeys = Array.from(keys).filter((key) => key.length > 3);
   const hasMisspeltKey = (text: string): boolean =>
     (text.slice(0, 2000).match(/[\w$-]+(?=["']\s*:)/g) ?? []).some((word) =>
-      longKeys.some((key) => isOneEditApart(key, word)),
+      longKeys.some((key) => isOneEditApart(key, word) || (word !== key && word.includes(key))),
     );
 
   return {
@@ -69,7 +69,8 @@ function study(form: Form): Resemblance {
     endsWithOwnKey: (text) => containerKeys.has(/(?:^|\n)[ \t]*(\S+):\s*$/.exec(text)?.[1] ?? "\n"),
     isAttempt(text, isJson) {
       if (ownKey.test(text) || hasMisspeltKey(text)) return true;
-      if (text[0] === "{") return isJson && (takesAnyKey || (isList && text.includes("[")));
+      if (takesAnyKey && isJson && /^[[\s]*\{/.test(text)) return true;
+      if (text[0] === "{") return isJson && isList && text.includes("[");
       return (
         isList &&
         (takesNumbers || !isCitation(text)) &&
