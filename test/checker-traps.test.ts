@@ -326,7 +326,7 @@ test.each([
   ["/** @structured */ export type T = { a: { b: 1 }['c'] }", /cannot work out/],
   [
     "type U = { a: 1 } | { b: 1 };\n/** @structured */ export interface T extends U { c: 1 }",
-    /not an object type/,
+    /can only extend an object type/,
   ],
 ])("%s is an error", async (source, message) => {
   expect((await problemsOf(source)).map((it) => it.message)).toEqual([

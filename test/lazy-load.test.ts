@@ -19,6 +19,61 @@ test("packages and libraries that no type needs are not loaded", () => {
   expect(disk.facts().filter(([, path]) => path.startsWith(made.path("node_modules")))).toEqual([]);
 });
 
+function loadsPackages(type, declarations) {
+  const made = project({
+    "node_modules/dep/index.d.ts": "export declare const dep: 1;",
+    "src/t.ts": `import { dep } from "dep";\nexport const used = dep;\n${declarations}\n${tagged(type)}`,
+  });
+  const disk = new Disk();
+  const settings = loadSettings(invocationOf({ cwd: made.dir }), disk);
+  expect(readModel(settings, disk, new ParseCache()).problems).toEqual([]);
+  return disk.facts().some(([, path]) => path.startsWith(made.path("node_modules/dep")));
+}
+
+test.each([
+  ["Partial<Omit<User, 'id'>> & { page?: Page<User> | null }", false],
+  ["{ id: string & { __brand: 1 }; level: Level; key: keyof User; id2: User['id'] }", false],
+  ["{ a: (typeof LIST)[number]; b: keyof typeof TABLE; c: Record<string, [1, Date?]> }", false],
+  ["{ a: User extends object ? 1 : 2 }", true],
+  ["{ [K in 'a']: 1 }", true],
+  ["{ a: string['length'] }", true],
+])("%s needs the full load: %s", (type, expected) => {
+  const declarations = `interface Base { id: string } interface User extends Base { tags: string[] }
+    interface Page<V> { items: V[] } enum Level { Low = 1, High }
+    const LIST = ["a", "b"] as const; const TABLE = { x: 1 } as const;`;
+  expect(loadsPackages(type, declarations)).toBe(expected);
+});
+
+describe("library types are what tsc takes them for", () => {
+  const HELPERS = `
+    interface Row { a: 1; at: 1; flat: 1; length: 1 }
+    type Kind<X> = X extends ReadonlySet<infer E> ? { set: E } : X extends ReadonlyMap<infer K, infer V> ? { map: V } : { other: 1 };
+    type Has<X, K> = K extends keyof X ? { yes: 1 } : { no: 1 };
+    interface Hidden { at: 1; list: string[] }`;
+  test.each([
+    ["Kind<Map<string, 1>>", {}, ["map"]],
+    ["Omit<Row, keyof any[]>", {}, ["a"]],
+    ["Omit<Row, keyof any[]>", { lib: ["es2020"], types: [] }, ["a", "at"]],
+    ["Omit<Row, keyof any[]>", { target: "es2017", types: [] }, ["a", "at", "flat"]],
+    ["Omit<Row, keyof string>", {}, ["a", "flat"]],
+    ["Omit<Row, keyof Hidden['list']>", {}, ["a"]],
+    ["Has<URL, 'searchParams'>", {}, ["yes"]],
+    ["Has<Hidden['list'], 'includes'>", {}, ["yes"]],
+    ["Has<typeof globalThis, 'document'>", {}, ["yes"]],
+    ["Has<typeof globalThis, 'document'>", { lib: ["es2022"] }, ["no"]],
+    ["string extends { at: unknown } ? { yes: 1 } : { no: 1 }", {}, ["yes"]],
+  ])("%s under %j", async (type, compilerOptions, keys) => {
+    const made = project({
+      "tsconfig.json": { compilerOptions },
+      "src/t.ts": `${HELPERS}\n${tagged(type)}
+        export const keys: Record<keyof T, 1> = { ${keys.map((it) => `${it}: 1`)} };`,
+    });
+    await made.generate();
+    expect(Object.keys(made.load().T.schema().properties)).toEqual(keys);
+    expect(made.typeErrors("typescript", compilerOptions, ["src"])).toBe("");
+  });
+});
+
 // Every project that the tests generate is also read with a full load, and compared; see `project`.
 describe("what is declared elsewhere is seen", () => {
   const DEP = {

@@ -1,7 +1,10 @@
 // `gen-schemas explain`: what each target is sent, and at what cost.
-import { Disk } from "../disk.js";
+import { relative } from "node:path";
+import { Disk, slashed } from "../disk.js";
 import { Stop } from "../errors.js";
-import type { Problem } from "../model/problem.js";
+import { graphOf } from "../model/graph.js";
+import { positionOf, type Problem, type Skipped } from "../model/problem.js";
+import type { Declared, DeclaredTool } from "../model/shape.js";
 import { ParseCache, readModel } from "../read/index.js";
 import { LIMIT_NOUNS } from "../targets/limits.js";
 import { plural } from "../text.js";
@@ -28,18 +31,46 @@ export function explain(
   if (!model.outputs.length && !model.tools.length) throw new Stop(NO_TYPES);
 
   const problems: Problem[] = [];
+  const wanted = [...model.outputs, ...model.tools].filter(isWanted);
+  const skipped = new Map(wanted.map((it) => [it.at, skippedIn(it)]));
   const built = [
     ...model.outputs
       .filter(isWanted)
-      .map((it) => ({ name: it.name, forms: buildForms(it, settings, problems) })),
+      .map((it) => ({ name: it.name, at: it.at, forms: buildForms(it, settings, problems) })),
     ...buildTools(model.tools, settings, problems)
       .filter((it) => isWanted(it.tool))
-      .map((it) => ({ name: `${it.tool.name}()`, forms: it.parameters })),
+      .map((it) => ({ name: `${it.tool.name}()`, at: it.tool.at, forms: it.parameters })),
   ];
   const sections = built.map((it) =>
-    [it.name, ...it.forms.filter((form) => form.listed).flatMap(describeForm)].join("\n"),
+    [
+      it.name,
+      ...it.forms.filter((form) => form.listed).flatMap(describeForm),
+      ...describeSkipped(skipped.get(it.at)!(), settings.root),
+    ].join("\n"),
   );
   return { text: sections.join("\n\n"), problems };
+}
+
+/** Call this before the forms are built and its result after, since building drops the defaults that do not fit. */
+function skippedIn(declared: Declared & Partial<DeclaredTool>): () => Skipped[] {
+  const containers = [declared.shape, declared.result].flatMap((shape) =>
+    shape ? [...graphOf(shape).paths.keys()] : [],
+  );
+  const defaults = containers
+    .flatMap((it) => (it.kind === "array" ? [] : it.fields))
+    .flatMap((field) => field.default ?? []);
+  return () => [
+    ...[declared, ...containers].flatMap((it) => it.skipped ?? []),
+    ...defaults.flatMap(({ at, misfit }) => (misfit ? [{ at, message: misfit }] : [])),
+  ];
+}
+
+function describeSkipped(skipped: Skipped[], root: string): string[] {
+  const lines = skipped.map(
+    ({ at, message }) =>
+      `    ${slashed(relative(root, at.file))}:${positionOf(at).line}: ${message}`,
+  );
+  return lines.length ? ["  tags of packages that are skipped:", ...new Set(lines)] : [];
 }
 
 function describeForm({ form, strict, usages, parserOnly }: BuiltForm): string[] {

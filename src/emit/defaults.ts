@@ -25,7 +25,8 @@ export function checkDefaults({ graph }: Lowered): Problem[] {
       if (!fault) continue;
       const { at, foreign } = field.default;
       const message = `@default does not fit the field's type: ${fault}`;
-      if (!foreign)
+      if (foreign) field.default.misfit = message;
+      else
         problems.push({
           at,
           path: childPath(path, field.key),

@@ -15,6 +15,12 @@ export interface Problem {
   related?: { at: Source; note: string }[];
 }
 
+/** A package's tag that cannot be used, and why. */
+export interface Skipped {
+  at: Source;
+  message: string;
+}
+
 export interface Position {
   line: number;
   column: number;

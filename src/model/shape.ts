@@ -3,7 +3,7 @@
 import type { Literal } from "../../templates/runtime/context.js";
 import type { Target } from "../../templates/runtime/form.js";
 import type { Constraints } from "./constraints.js";
-import type { Source } from "./problem.js";
+import type { Skipped, Source } from "./problem.js";
 
 export type { Literal, Target };
 
@@ -59,6 +59,7 @@ export type Container = ArrayShape | TupleShape | ObjectShape;
 
 interface ContainerBase extends Described {
   at: Source;
+  skipped?: Skipped[];
 }
 
 export interface ArrayShape extends ContainerBase {
@@ -109,6 +110,8 @@ export interface Default {
   at: Source;
   /** From a package, whose tags the user cannot correct: it is left out if it does not fit. */
   foreign: boolean;
+  /** Why it was left out. */
+  misfit?: string;
   /** In a target's form: the field's plain shape, which reads `json`. */
   plain?: Shape;
 }
@@ -132,6 +135,8 @@ export interface Declared {
   export: Export;
   /** From `@targets`. */
   targets: Target[] | undefined;
+  /** Those outside any container. */
+  skipped?: Skipped[];
 }
 
 /** Its `shape` is that of its arguments. */

@@ -1,12 +1,13 @@
 // A redeclared field is still its base type's field, and a known key is still under its index
 // signature. The checker keeps only the narrower type; the wider ones are its bounds, whose constraints hold too.
+import { areAlike } from "./alike.js";
 import { constraintsOnly, type Doc } from "./docs.js";
 import type { Match } from "./match.js";
 import { declarationsOf } from "./members.js";
-import { signatureOf, typeOfOrigin, type Origin } from "./origin.js";
+import { typeOfOrigin, type Origin } from "./origin.js";
 import type { Session } from "./session.js";
 import { suspectsOfOrigins } from "./suspects.js";
-import { idOf, ts } from "./ts.js";
+import { ts } from "./ts.js";
 import { PRIMITIVE } from "./types.js";
 
 /** Each bound is a union. Those without constraints make no difference, and are left out. */
@@ -42,7 +43,7 @@ export function withInnerBounds(
 
 /** Narrows each bound to the one alternative that the member falls under, and takes over its constraints. */
 export function settleBounds(session: Session, { type, origin }: Match): Origin {
-  const settled = new Map<string, Origin>();
+  const settled: Origin[] = [];
   const docs: Doc[] = [];
   const pending = [...origin.bounds!];
   const suspects = [];
@@ -62,13 +63,12 @@ export function settleBounds(session: Session, { type, origin }: Match): Origin 
     docs.push(...only.docs.map(constraintsOnly));
     pending.push(...(only.bounds ?? []));
     const bare = { parts: only.parts, docs: [] };
-    if (!isExtended(session, origin, bare))
-      settled.set(
-        `${only.parts.map((it) => it.type && idOf(it.type))} ${signatureOf(bare, session.intern)}`,
-        bare,
-      );
+    const isKnown = settled.some(
+      (it) => areAlike(it, bare) && it.parts.every((part, i) => part.type === bare.parts[i]!.type),
+    );
+    if (!isKnown && !isExtended(session, origin, bare)) settled.push(bare);
   }
-  const bounds = type.flags & PRIMITIVE ? [] : [...settled.values()].map((it) => [it]);
+  const bounds = type.flags & PRIMITIVE ? [] : settled.map((it) => [it]);
   return {
     ...origin,
     parts: suspects.length && type.flags & PRIMITIVE ? [{ type, suspects }] : origin.parts,

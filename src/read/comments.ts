@@ -40,14 +40,20 @@ export function mayHaveComments(node: TS.Node): boolean {
   return SLASH_NEXT.test(text);
 }
 
+/** Those between `node` and the code before it, but for any that end that code's line. */
+export function leadingComments(node: TS.Node): Comment[] {
+  const file = node.getSourceFile();
+  const from = triviaStart(node);
+  const previous = followsOwner(node, from) ? trailing(file.text, from).length : 0;
+  return commentsIn(file.text, from, node.getStart(file)).slice(previous);
+}
+
 /** The comments that a reader would take to be about `node`. */
 export function commentsOf(node: TS.Node): Comment[] {
   const file = node.getSourceFile();
   const { text } = file;
   const start = node.getStart(file);
-  const from = triviaStart(node);
-  const previous = followsOwner(node, from) ? trailing(text, from).length : 0;
-  const leading = commentsIn(text, from, start).slice(previous);
+  const leading = leadingComments(node);
 
   // A blank line parts a file's header or a section heading from the declaration. TypeScript
   // still attaches the last doc comment across one.

@@ -2,12 +2,13 @@
 // list, so a cycle needs no special case and a deep type needs no deep stack.
 import type { Constraints } from "../model/constraints.js";
 import type { Container, Ref } from "../model/shape.js";
-import { asForeign, type Doc } from "./docs.js";
+import { areAlike, hashOf } from "./alike.js";
+import { asInherited, type Doc, type Tag } from "./docs.js";
 import { arrayOf, collectionOf, tupleOf } from "./lists.js";
 import type { Match } from "./match.js";
-import { declarationsOf } from "./members.js";
+import { declarationsOf, mappedNode, mappedSource } from "./members.js";
 import { objectOf } from "./objects.js";
-import { signatureOf, type Origin } from "./origin.js";
+import type { Origin } from "./origin.js";
 import { isBrand, LEAVE_OUT, type Refusal } from "./scalars.js";
 import { perSession, type Session } from "./session.js";
 import { checkApplied, constraintsFor, describe } from "./shapes.js";
@@ -40,7 +41,7 @@ const MAX_SELF_NESTING = 50;
 const MAX_CONTAINERS = 50_000;
 
 const stateOf = perSession(() => ({
-  containers: new Map<string, Container>(),
+  containers: new Map<string, { origin: Origin; container: Container }[]>(),
   jobs: [] as [Job, Fill][],
 }));
 
@@ -57,7 +58,6 @@ export function containerOf(
   const { type, fill, constrainedAs } = kind;
 
   const { declared, inherited } = declarationDocs(session, origin);
-  const docs = [...useDocs, ...declared, ...inherited];
   const constraints = constraintsFor(
     session,
     [...declared, ...inherited],
@@ -65,9 +65,11 @@ export function containerOf(
     constrain(constrainedAs, []),
     applied,
   );
-  const opens = constrainedAs === "object" ? docs.flatMap((doc) => doc.open ?? []) : [];
+  const openTags = (docs: Doc[]): Tag[] =>
+    constrainedAs === "object" ? docs.flatMap((doc) => doc.open ?? []) : [];
+  const opens = openTags([...useDocs, ...docsOfWhole(session, origin)]);
   const depthLimits = [...new Set([...useDocs, ...declared].flatMap((doc) => doc.depth ?? []))];
-  for (const tag of [...opens, ...depthLimits]) applied.add(tag);
+  for (const tag of [...opens, ...openTags(declared), ...depthLimits]) applied.add(tag);
   for (const doc of declared)
     checkApplied(session, doc, applied, () => session.checker.typeToString(written));
 
@@ -76,13 +78,14 @@ export function containerOf(
   const name = origin.name ?? nameOf(origin);
   const key = [
     idOf(written),
-    signatureOf(origin, session.intern),
+    hashOf(origin),
     own.map(idOf),
     name,
     opens.length > 0,
     JSON.stringify(constraints),
   ].join(" ");
-  let container = state.containers.get(key);
+  const candidates = state.containers.get(key) ?? state.containers.set(key, []).get(key)!;
+  let container = candidates.find((it) => areAlike(it.origin, origin))?.container;
   if (!container) {
     const declaration = builtinName(type.symbol)
       ? undefined
@@ -92,7 +95,7 @@ export function containerOf(
       description: describe(own),
       at: sourceOf(declaration ?? place.node),
     } as Container;
-    state.containers.set(key, container);
+    candidates.push({ origin, container });
     const depth = (place.parent?.depth ?? 0) + 1;
     state.jobs.push([
       { type, origin, place, container, constraints, open: opens.length > 0, depth },
@@ -107,12 +110,24 @@ export function containerOf(
 /** The comments on the interfaces that a type is, and on those that it extends or maps. */
 function declarationDocs(session: Session, origin: Origin): { declared: Doc[]; inherited: Doc[] } {
   const direct = origin.parts.flatMap((part) => (part.args && part.symbol ? [part.symbol] : []));
-  const docsOf = (symbol: TS.Symbol): Doc[] =>
-    symbol.declarations!.flatMap((it) =>
-      ts.isInterfaceDeclaration(it) || ts.isClassLike(it) ? session.docsOf(it) : [],
-    );
+  const docsOf = (symbol: TS.Symbol): Doc[] => interfaceDocs(session, symbol);
   const others = declarationsOf(session, origin).filter((it) => !direct.includes(it));
-  return { declared: direct.flatMap(docsOf), inherited: others.flatMap(docsOf).map(asForeign) };
+  return { declared: direct.flatMap(docsOf), inherited: others.flatMap(docsOf).map(asInherited) };
+}
+
+/** The comments on the one interface that a type is or maps; not on its bases, nor on the sides of an `&`. */
+function docsOfWhole(session: Session, { parts }: Origin): Doc[] {
+  const [part, ...others] = parts;
+  if (!part || others.length) return [];
+  if (part.args && part.symbol) return interfaceDocs(session, part.symbol);
+  const source = mappedNode(part) && mappedSource(session, part);
+  return source ? docsOfWhole(session, source) : [];
+}
+
+function interfaceDocs(session: Session, symbol: TS.Symbol): Doc[] {
+  return symbol.declarations!.flatMap((it) =>
+    ts.isInterfaceDeclaration(it) || ts.isClassLike(it) ? session.docsOf(it) : [],
+  );
 }
 
 function nameOf({ parts }: Origin): string | undefined {
@@ -144,12 +159,12 @@ function kindOf(session: Session, written: TS.Type): Kind | Refusal {
           ? collectionOf
           : undefined;
     if (fill) {
-      const extra = pieces
-        .flatMap((it) => (it === piece ? [] : it.getProperties()))
-        .find((it) => !isBrand(it));
-      if (!extra) return { type, fill, constrainedAs: "array" };
+      const others = pieces.filter((it) => it !== piece);
+      const extra = others.flatMap((it) => it.getProperties()).find((it) => !isBrand(checker, it));
+      if (!extra && !others.some((it) => checker.getIndexInfosOfType(it).length))
+        return { type, fill, constrainedAs: "array" };
       return {
-        refused: `is a collection with a key of its own, ${JSON.stringify(extra.name)}`,
+        refused: `is a collection with ${extra ? `a key of its own, ${JSON.stringify(extra.name)}` : "an index signature"}`,
         fix: "Use a plain collection; @minItems sets a least length.",
       };
     }
@@ -227,7 +242,9 @@ export function fillContainers(session: Session): boolean {
     }
     session.path = job.place.path;
     const waiting = state.jobs.length;
+    session.skipped = [];
     Object.assign(job.container, fill(session, job));
+    if (session.skipped.length) job.container.skipped = session.skipped;
     // Depth first, to meet an endless type early, and in written order, to report in that order.
     state.jobs.push(...state.jobs.splice(waiting).toReversed());
   }

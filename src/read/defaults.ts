@@ -1,6 +1,7 @@
 // The text of a `@default` tag, to JSON. Whether it fits the field is checked with the real parser later.
 import { parseJson } from "../../templates/runtime/json.js";
 import { membersOf, type Default, type Shape } from "../model/shape.js";
+import { constantNamed } from "./constants.js";
 import type { Doc } from "./docs.js";
 import { parseJsonc } from "./json.js";
 import { enumMemberOf } from "./scalars.js";
@@ -9,6 +10,12 @@ import { isRefused } from "./shapes.js";
 import type { TS } from "./ts.js";
 import { alternativesOf } from "./types.js";
 
+const NAME = /^[\p{L}_$][\p{L}\d_$]*(?:\.[\p{L}\d_$]+)*$/u;
+const WORD = /^[\p{L}\d_][\p{L}\d_.:/+-]*$/u;
+
+/** `DEFAULT_MODEL`, `defaultModel` and `Models.Fast`, but not `USD`, `en_US` or `example.com`. */
+const LIKE_A_CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+$|^default[A-Z]|^[\w$.]+\.[A-Z]\w*$/;
+
 export function defaultOf(
   session: Session,
   doc: Doc,
@@ -16,17 +23,26 @@ export function defaultOf(
   type: TS.Type,
 ): Default | undefined {
   const { argument, at, inSentence } = doc.default!;
-  const text = argument.replace(/^`([^`]*)`$/, "$1");
+  const text = argument.replace(/^`([^`]*)`$/, "$1").replace(/^\{@link(?:code)? +(\S+) *\}$/, "$1");
   if (text === "undefined" || isRefused(shape)) return undefined;
   let json = parseJson(text);
   if (json === undefined) json = literalValue(text) ?? enumValue(text, type);
-  if (
-    json === undefined &&
-    /^[\p{L}\d_][\p{L}\d_.:/+-]*$/u.test(text) &&
-    !doc.foreign &&
-    !inSentence
-  )
-    json = text;
+  if (json === undefined && NAME.test(text) && !inSentence) {
+    const constant = constantNamed(session, text, doc.node);
+    json = constant?.json;
+    if (
+      json === undefined &&
+      (constant || LIKE_A_CONSTANT.test(text) || /^\{@link/.test(argument))
+    ) {
+      session.reject(doc, {
+        at,
+        message: `@default names ${text}, ${constant ? "whose value is not written out in literals" : "which is not in scope"}.`,
+        fix: `Write the value itself, or name a const that this file declares or imports. For the text, write "${text}" in quotes.`,
+      });
+      return undefined;
+    }
+  }
+  if (json === undefined && WORD.test(text) && !doc.foreign && !inSentence) json = text;
   // ts-json-schema-generator reads `@default 5` on a bigint as a number; here it travels as text.
   if (
     /^-?\d+n?$/.test(text) &&
@@ -37,14 +53,11 @@ export function defaultOf(
     json = text.replace("n", "");
   }
   if (json !== undefined) return { json, at, foreign: doc.foreign };
-  if (!doc.foreign) {
-    const message = `@default needs a JSON value, but has ${argument ? JSON.stringify(argument) : "nothing"}.`;
-    session.report({
-      at,
-      message,
-      fix: 'Write text in quotes, as in @default "two words", and put prose before the tags.',
-    });
-  }
+  session.reject(doc, {
+    at,
+    message: `@default needs a JSON value, but has ${argument ? JSON.stringify(argument) : "nothing"}.`,
+    fix: 'Write text in quotes, as in @default "two words", and put prose before the tags.',
+  });
   return undefined;
 }
 

@@ -1,7 +1,8 @@
 import { KEYWORDS, type Constraint, type Keyword } from "../model/constraints.js";
-import type { Problem, Source } from "../model/problem.js";
+import type { Problem, Skipped, Source } from "../model/problem.js";
 import type { DepthLimit } from "../model/shape.js";
 import { commentsOf, mayHaveComments, type Comment } from "./comments.js";
+import { isFileHeader, withoutPrivateText } from "./private.js";
 import { parseConstraint, parseFlag, splitTags, type RawTag } from "./tags.js";
 import { isForeign, isLib, sourceAt, type TS } from "./ts.js";
 
@@ -13,6 +14,7 @@ export interface Tag {
 
 /** What the comments on one declaration say. */
 export interface Doc {
+  node: TS.Node;
   description?: string | undefined;
   constraints: (Constraint & { at: Source })[];
   default?: Tag | undefined;
@@ -24,12 +26,16 @@ export interface Doc {
   depth?: DepthLimit | undefined;
   /** From a package or a base type, so a tag that does not fit is not the user's mistake. */
   foreign: boolean;
+  /** From a base type, where its tags have been judged already. */
+  inherited?: boolean;
   /** Reported when the declaration is read. */
-  faults: Problem[];
+  faults: (Problem & Skipped)[];
 }
 
 const DIRECTIVE =
   /^\s*(?:eslint-|oxlint-|biome-ignore|prettier-ignore|@ts-|#(?:end)?region|<reference)/;
+
+const DESCRIPTION_TAG = /(`[^`]*`)|(?<!\S)@(?:TJS-)?description(?![\w/-])/g;
 
 // Source files outlive programs in watch mode, and so do their comments.
 const caches = [
@@ -47,12 +53,32 @@ export function docOf(node: TS.Node, lineComments: boolean): Doc | undefined {
 function readDoc(node: TS.Node, lineComments: boolean): Doc | undefined {
   const comments = commentsOf(node);
   if (!comments.length) return undefined;
-  const doc: Doc = { constraints: [], foreign: isForeign(node), faults: [] };
-  const lines = comments.map((comment) =>
-    readComment(comment, doc, node.getSourceFile(), lineComments),
+  const doc: Doc = { node, constraints: [], foreign: isForeign(node), faults: [] };
+  const texts = comments.map((it) => readComment(it, doc, node.getSourceFile(), lineComments));
+  const lines = paragraphsOf(comments, texts).map(({ comment, text }) =>
+    text && !isFileHeader(comment, node)
+      ? withoutPrivateText(text).replace(DESCRIPTION_TAG, "$1")
+      : "",
   );
   doc.description = tidy(lines.filter(Boolean).join("\n"));
   return doc;
+}
+
+/** A run of `//` lines is one comment to its reader. */
+function paragraphsOf(comments: Comment[], texts: string[]): { comment: Comment; text: string }[] {
+  const runs: { comment: Comment; text: string }[] = [];
+  comments.forEach((comment, i) => {
+    const last = runs.at(-1);
+    if (last?.comment.kind !== "line" || comment.kind !== "line")
+      return void runs.push({ comment, text: texts[i]! });
+    last.comment = {
+      ...last.comment,
+      body: `${last.comment.body}\n${comment.body}`,
+      end: comment.end,
+    };
+    last.text = [last.text, texts[i]].filter(Boolean).join("\n");
+  });
+  return runs;
 }
 
 /** Adds the comment's tags to `doc`, and returns its prose. */
@@ -65,7 +91,7 @@ function readComment(
   const { prose, tags } = splitTags(comment.body);
   if (comment.kind !== "doc") {
     const [tag] = tags;
-    if (tag && !tag.fault && !doc.foreign && !comment.body.slice(0, tag.index).trim()) {
+    if (tag && !tag.fault && !comment.body.slice(0, tag.index).trim()) {
       doc.faults.push(outsideDocComment(tag.name, sourceAt(file, comment.offset + tag.index)));
     }
     return lineComments && comment.kind === "line" && !DIRECTIVE.test(comment.body)
@@ -76,13 +102,16 @@ function readComment(
   for (const tag of tags) {
     const at = sourceAt(file, comment.offset + tag.index);
     const fault = tag.fault ?? addTag(doc, tag, at);
-    if (fault && doc.foreign) kept += `\n${tag.text}`;
-    else if (fault) doc.faults.push({ ...fault, at });
+    if (!fault) continue;
+    doc.faults.push({ ...fault, at });
+    // The model can still make use of a package's tag that is skipped.
+    const isPublic = withoutPrivateText(`${comment.body.slice(0, tag.index)}\0`).endsWith("\0");
+    if (doc.foreign && isPublic) kept += `\n${tag.text}`;
   }
   return kept;
 }
 
-export function outsideDocComment(name: string, at: Source): Problem {
+export function outsideDocComment(name: string, at: Source): Problem & Skipped {
   return {
     at,
     message: `@${name} has no effect outside a doc comment.`,
@@ -175,11 +204,15 @@ export function descriptionOnly(doc: Doc): Doc {
   });
 }
 
-export function asForeign(doc: Doc): Doc {
-  return doc.foreign ? doc : variant(doc, "foreign", { foreign: true });
+export function withoutOpen(doc: Doc): Doc {
+  return doc.open ? variant(doc, "open", { open: undefined }) : doc;
+}
+
+export function asInherited(doc: Doc): Doc {
+  return doc.inherited ? doc : variant(doc, "inherited", { foreign: true, inherited: true });
 }
 
 /** What holds of a narrower type too. */
 export function constraintsOnly(doc: Doc): Doc {
-  return asForeign(withoutDescription(withoutFieldTags(doc)));
+  return asInherited(withoutOpen(withoutDescription(withoutFieldTags(doc))));
 }

@@ -20,7 +20,7 @@ import {
   type Written,
 } from "./origin.js";
 import { inStableOrder } from "./order.js";
-import { perSession, REACH, type Session } from "./session.js";
+import { perSession, type Session } from "./session.js";
 import { suspectsIn } from "./suspects.js";
 import { findNode, isLib, ts, type TS } from "./ts.js";
 import { alternativesOf, builtinName, PRIMITIVE } from "./types.js";
@@ -37,6 +37,8 @@ export function written(
   return {
     origins: once(() => follow(session, node, scope, trail)),
     suspects: once(() => suspectsIn(session, node, scope)),
+    node,
+    scope,
   };
 }
 
@@ -50,6 +52,8 @@ export function commented(
   return {
     origins: once(() => followCommented(session, node, scope, trail)),
     suspects: once(() => suspectsIn(session, node, scope)),
+    node,
+    scope,
   };
 }
 
@@ -319,8 +323,6 @@ function followIndex(
 
 function followKeyof(session: Session, operand: Origin[]): Origin[] | undefined {
   const [only] = operand;
-  if (operand.some((it) => it.parts.some((part) => builtinName(part.symbol))))
-    session.need(REACH.everything);
   if (!only || operand.length > 1) return undefined;
   const type = typeOfOrigin(only);
   if (type && session.checker.getIndexInfosOfType(type).length) return undefined;

@@ -3,7 +3,9 @@ import type { Disk } from "../disk.js";
 import { Stop } from "../errors.js";
 import type { Problem } from "../model/problem.js";
 import type { Declared, DeclaredTool } from "../model/shape.js";
+import { typeErrors } from "./diagnostics.js";
 import { readOutput, typesNamed, type Wanted } from "./outputs.js";
+import { arePlain } from "./plain.js";
 import { Loader, ParseCache } from "./program.js";
 import { findProjects, importExtensionOf, type ImportExtension, type Project } from "./project.js";
 import { REACH, Session, type Reach } from "./session.js";
@@ -19,7 +21,7 @@ export interface ReadOptions {
   project?: string;
   types: string[];
   lineComments: boolean;
-  /** Skips the lighter loads. The result is the same; tests compare the two. */
+  /** Skips the light load. The result is the same; tests compare the two. */
   loadEverything?: boolean;
 }
 
@@ -68,10 +70,9 @@ function distinct<T extends Declared>(items: T[]): T[] {
 }
 
 /** The checker, and following syntax, recurse as deeply as a type is written. */
-function withinStack<T>(session: Session, node: TS.Node, read: () => T | undefined): T[] {
+function withinStack<T>(session: Session, node: TS.Node, read: () => T): T {
   try {
-    const result = read();
-    return result ? [result] : [];
+    return read();
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new Stop(...session.allProblems(), {
@@ -82,7 +83,17 @@ function withinStack<T>(session: Session, node: TS.Node, read: () => T | undefin
   }
 }
 
-/** Reads with as little loaded as possible, and again with more for as long as the result could differ. */
+function readRoot<T extends Declared>(
+  session: Session,
+  node: TS.Node,
+  read: () => T | undefined,
+): T[] {
+  const skipped = (session.skipped = []);
+  const result = withinStack(session, node, read);
+  return result ? [{ ...result, skipped }] : [];
+}
+
+/** Reads from a light load where that is sure to give the same result, else from a full one. */
 function readProject(
   project: Project,
   options: ReadOptions,
@@ -109,14 +120,12 @@ function readProject(
   if (!roots.length) return { outputs: [], tools: [], problems: [], named: [] };
   const augmenting = having(ownFiles, (text) => /\bdeclare\s+module\b/.test(text));
 
-  for (let reach: Reach = options.loadEverything ? REACH.everything : REACH.own; ;) {
+  function readAt(reach: Reach): Reading | undefined {
     const isLight = reach === REACH.own;
-    // One order for every reach, since merged declarations follow it.
-    const program = loader.program(
-      [...new Set([...augmenting, ...roots, ...(isLight ? [] : ownFiles)])],
-      reach,
-    );
-    const session = new Session(program, reach, options.lineComments);
+    // One order for both loads, since merged declarations follow it.
+    const rootNames = [...new Set([...augmenting, ...roots, ...(isLight ? [] : ownFiles)])];
+    const program = loader.program(rootNames, reach);
+    const session = new Session(program, options.lineComments);
     const filesOf = (paths: string[]): TS.SourceFile[] =>
       paths.flatMap((it) => program.getSourceFile(it) ?? []);
 
@@ -129,6 +138,13 @@ function readProject(
       wanted.push(...found);
       return found.length;
     });
+    const nodes = [
+      ...declarations.map((it) => it.node),
+      ...wanted.flatMap((it) => it.symbol.declarations!.filter(isTypeDeclaration)),
+    ];
+    const guarded = <T>(run: () => T): T => withinStack(session, nodes[0]!, run);
+    if (isLight && !guarded(() => arePlain(session, nodes))) return undefined;
+
     const seen = new Set<unknown>();
     const outputs = wanted.flatMap((it) => {
       const isRepeat =
@@ -136,14 +152,23 @@ function readProject(
       seen.add(it.symbol);
       return isRepeat || session.needs > reach
         ? []
-        : withinStack(session, it.symbol.declarations![0]!, () => readOutput(session, loader, it));
+        : readRoot(session, it.symbol.declarations![0]!, () => readOutput(session, loader, it));
     });
     const tools = declarations.flatMap((it) =>
       isTypeDeclaration(it.node) || session.needs > reach
         ? []
-        : withinStack(session, it.node, () => readTool(session, loader, it)),
+        : readRoot(session, it.node, () => readTool(session, loader, it)),
     );
-    if (session.needs <= reach) return { outputs, tools, named, problems: session.allProblems() };
-    reach = session.needs;
+    if (session.needs > reach) return undefined;
+    const errors = session.problems.length
+      ? []
+      : guarded(() =>
+          typeErrors(session, () => (isLight ? undefined : loader.lenientProgram(rootNames))),
+        );
+    const problems = errors.length ? errors : session.allProblems();
+    // What is missing from the light load may be the cause.
+    return isLight && problems.length ? undefined : { outputs, tools, named, problems };
   }
+
+  return (options.loadEverything ? undefined : readAt(REACH.own)) ?? readAt(REACH.packages)!;
 }

@@ -1,4 +1,6 @@
 // The origins of `A & B`: each alternative of one with each of the other.
+import { areAlike } from "./alike.js";
+import { withoutOpen } from "./docs.js";
 import { typeOfOrigin, type Origin, type Part } from "./origin.js";
 import type { Session } from "./session.js";
 import { ts, type TS } from "./ts.js";
@@ -21,13 +23,19 @@ function both({ checker }: Session, a: Origin, b: Origin): Origin[] {
   const isWide = (type: TS.Type | undefined): boolean =>
     !!type && (isEmptyLiteral(type) || !!(type.flags & ts.TypeFlags.Unknown));
   if (x && y && (x.flags | y.flags) & PRIMITIVE) {
-    if (checker.isTypeAssignableTo(x, y) && (y.flags & PRIMITIVE || isWide(y)))
-      return [{ ...a, docs, bounds, uncertain }];
-    if (checker.isTypeAssignableTo(y, x) && (x.flags & PRIMITIVE || isWide(x)))
-      return [{ ...b, docs, bounds, uncertain }];
+    const isWithin = (narrow: TS.Type, wide: TS.Type): boolean =>
+      isEmptyLiteral(wide)
+        ? !isNullish(narrow)
+        : !!(wide.flags & ts.TypeFlags.Unknown) ||
+          (!!(wide.flags & PRIMITIVE) &&
+            !(narrow.flags & ts.TypeFlags.Object) &&
+            checker.isTypeAssignableTo(narrow, wide));
+    if (isWithin(x, y)) return [{ ...a, docs, bounds, uncertain }];
+    if (isWithin(y, x)) return [{ ...b, docs, bounds, uncertain }];
     if (isNullish(x) || isNullish(y) || (x.flags & PRIMITIVE && y.flags & PRIMITIVE)) return [];
   }
-  if (isWide(x) || isWide(y)) return [{ ...(isWide(y) ? a : b), docs, bounds, uncertain }];
+  if ((x && x === y && areAlike(a, b)) || isWide(x) || isWide(y))
+    return [{ ...(isWide(y) ? a : b), docs, bounds, uncertain }];
   const parts: Part[] = [...a.parts, ...b.parts];
-  return [{ parts, docs, bounds, uncertain }];
+  return [{ parts, docs: docs.map(withoutOpen), bounds, uncertain }];
 }

@@ -1,7 +1,8 @@
 // Pairs the members of a checked union with the origins that they were written as.
+import { areAlike } from "./alike.js";
 import { keysOf } from "./members.js";
 import { inStableOrder } from "./order.js";
-import { opaque, originOf, signatureOf, typeOfOrigin, type Origin, type Part } from "./origin.js";
+import { opaque, originOf, typeOfOrigin, type Origin, type Part } from "./origin.js";
 import { isConstraining } from "./docs.js";
 import type { Session } from "./session.js";
 import { suspectsOfOrigins } from "./suspects.js";
@@ -9,6 +10,7 @@ import { idOf, ts, type TS } from "./ts.js";
 import {
   alternativesOf,
   constituentsOf,
+  instantiationOf,
   isNullish,
   isSameType,
   objectFlagsOf,
@@ -76,9 +78,9 @@ function originsFor(
   // Only one of these is the member's real origin. Once constraints are at stake, none is picked on a guess.
   const unknown = fitting((part) => isUnknown(part) || constituentFor(session, part, member, true));
   const candidates = [...found, ...(unknown?.filter((it) => it.parts.some(isUnknown)) ?? [])];
-  const isAgreed =
-    new Set(candidates.map((it) => `${it.docs.map(idOf)} ${signatureOf(it, session.intern)}`))
-      .size < 2;
+  const docsOf = (origin: Origin): string => origin.docs.map(idOf).join();
+  const [first, ...others] = candidates;
+  const isAgreed = others.every((it) => docsOf(it) === docsOf(first!) && areAlike(it, first!));
   return isAgreed || !suspectsOfOrigins(session, candidates).length ? candidates.slice(0, 1) : [];
 }
 
@@ -141,24 +143,12 @@ function hasBindings({ checker }: Session, type: TS.Type, { scope }: Part): bool
   const bound = [...(scope?.bindings.values() ?? [])].flatMap((it) =>
     it.origins().map(typeOfOrigin),
   );
-  const actual = mapperTargets(type).flatMap(alternativesOf);
+  const actual = instantiationOf(type).flatMap((it) => alternativesOf(it.argument));
   if (bound.includes(undefined) || !actual.length) return true;
   return actual.every(
     (it) =>
       it.flags & ts.TypeFlags.TypeParameter || bound.some((own) => isEquivalent(checker, own!, it)),
   );
-}
-
-/** The types that an instantiated object type's parameters stand for. The checker has no public way to ask. */
-function mapperTargets(type: TS.Type): TS.Type[] {
-  interface Mapper {
-    target?: TS.Type;
-    targets?: TS.Type[];
-    mapper2?: Mapper;
-  }
-  let { mapper } = type as { mapper?: Mapper };
-  while (mapper?.mapper2) mapper = mapper.mapper2;
-  return mapper?.targets ?? (mapper?.target ? [mapper.target] : []);
 }
 
 export function isEquivalent(checker: TS.TypeChecker, a: TS.Type, b: TS.Type): boolean {

@@ -1,7 +1,7 @@
 // Where the fields and index signatures of a type are written.
 import { withBounds } from "./bounds.js";
 import {
-  asForeign,
+  asInherited,
   descriptionOnly,
   withoutDefault,
   withoutDescription,
@@ -26,9 +26,9 @@ import {
 } from "./origin.js";
 import { perSession, type Session } from "./session.js";
 import { suspectsOfOrigins } from "./suspects.js";
-import { ts, type TS } from "./ts.js";
+import { sourceOf, ts, type TS } from "./ts.js";
 import { isArraySymbol, isUndefined, keyText, mappedKeyOf } from "./types.js";
-import { undeclaredField } from "./values.js";
+import { isMappedFromValue, keysByEntry, undeclaredField } from "./values.js";
 
 export interface WrittenField {
   origins: Origin[];
@@ -138,6 +138,8 @@ const keysOfPart = perSession((session: Session, part: Part): string[] => {
   const body = bodyOf(session, part);
   if (body) return [...body.bases.flatMap((base) => keysOf(session, base)), ...body.fields.keys()];
   const properties = part.type ? propertiesOf(part.type) : undefined;
+  const byEntry = properties && keysByEntry(session, properties);
+  if (byEntry) return byEntry;
   if (!mappedNode(part)) return properties?.map((it) => it.name) ?? [];
   const source = mappedSource(session, part);
   const listed = (): string[] =>
@@ -182,11 +184,32 @@ function fieldOfPart(session: Session, part: Part, name: string): WrittenField |
     return undefined;
   const source = mappedSource(session, part);
   const sourceField = source && fieldOf(session, source, keyText(key) ?? name);
+  if (source && !sourceField) checkPicked(session, source, key);
+  const origins = mappedValue(session, part, known(key));
+  const isUnseen = origins.some((it) => it.parts.some(({ suspects }) => suspects));
+  if (property && !sourceField?.node && isUnseen && isMappedFromValue(property))
+    return undeclaredField(session, property, suspectsOfOrigins(session, [originOf(part)]));
   return {
-    origins: mappedValue(session, part, known(key)),
+    origins,
     docs: sourceField?.docs.map(descriptionOnly) ?? [],
     node: sourceField?.node ?? property?.declarations?.[0],
   };
+}
+
+/** `Pick<User, "gone">`, where the compiler reports nothing: in a package, or under `@ts-ignore`. */
+function checkPicked(session: Session, source: Origin, key: TS.Type): void {
+  const { checker } = session;
+  const [type, name] = [typeOfOrigin(source), keyText(key)];
+  if (!type || name === undefined || source.uncertain || !(type.flags & ts.TypeFlags.Object))
+    return;
+  if (checker.getPropertyOfType(type, name) || checker.getIndexInfosOfType(type).length) return;
+  const declaration = type.symbol?.declarations?.[0];
+  session.unresolved.push({
+    at: declaration && sourceOf(declaration),
+    path: session.path,
+    message: `${checker.typeToString(type)} has no key ${JSON.stringify(name)} to take a type from.`,
+    fix: "Correct the key.",
+  });
 }
 
 function declaredField(session: Session, body: Body, name: string): WrittenField | undefined {
@@ -198,7 +221,7 @@ function declaredField(session: Session, body: Body, name: string): WrittenField
     const docs = session.docsOf(node);
     const origins = declaredOrigins(session, node, scope);
     const earlier = field?.docs.map((doc) =>
-      asForeign(docs[0]?.description ? withoutDescription(doc) : doc),
+      asInherited(docs[0]?.description ? withoutDescription(doc) : doc),
     );
     field = earlier
       ? {

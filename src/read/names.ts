@@ -1,8 +1,9 @@
 // An unresolved name makes the checker answer `any`, or quietly leave out a base type's fields.
 // So every name that a type depends on is looked up before the checker's answer is believed.
-import { perSession, REACH, type Session } from "./session.js";
+import { perSession, type Session } from "./session.js";
 import { checkStrayTags } from "./stray.js";
-import { findNode, isForeign, isLib, sourceAt, sourceOf, ts, type TS } from "./ts.js";
+import { isTypeDeclaration } from "./tagged.js";
+import { isForeign, isLib, sourceAt, sourceOf, ts, type TS } from "./ts.js";
 
 /** The name in a node that refers to a declaration. */
 export function referenceName(node: TS.Node): TS.Node | undefined {
@@ -27,6 +28,7 @@ const visitedIn = perSession(() => new Set<TS.Symbol>());
 
 /** Checks the names in a written type, and in the aliases and base types that it names. */
 export function checkNames(session: Session, root: TS.Node): void {
+  session.read.add(root);
   if (ts.isToken(root)) return;
   const visited = visitedIn(session, undefined);
   const pending = [root];
@@ -35,9 +37,12 @@ export function checkNames(session: Session, root: TS.Node): void {
     // Fields are checked when they are read, so one that `Omit` leaves out does not matter.
     if (ts.isTypeLiteralNode(node) && !inCondition) return checkComputedKeys(session, node.members);
     if (ts.isParameter(node) && !inCondition) return;
+    if (ts.isPropertySignature(node) && node.type) session.read.add(node.type);
     const name = referenceName(node);
     const symbol = name && session.symbolOf(name);
-    if (name && !symbol && name.end > name.pos) reportUnresolved(session, name);
+    // `globalThis` is the one name that has no declaration.
+    if (name && !symbol && name.end > name.pos && name.getText() !== "globalThis")
+      reportUnresolved(session, name);
     if (symbol && (ts.isTypeQueryNode(node) || (ts.isImportTypeNode(node) && node.isTypeOf)))
       checkValue(session, symbol);
     else if (symbol && !visited.has(symbol)) {
@@ -68,8 +73,7 @@ function dependenciesOf(session: Session, symbol: TS.Symbol): TS.Node[] {
     checkEncoding(session, declaration);
     if (!ts.isModuleDeclaration(declaration) && !ts.isSourceFile(declaration))
       checkStrayTags(session, declaration);
-    // A global may merge with declarations in any file or library.
-    if (isGlobal(declaration)) session.need(REACH.everything);
+    if (isTypeDeclaration(declaration)) session.read.add(declaration);
     const defaults = ts
       .getEffectiveTypeParameterDeclarations(declaration as TS.InterfaceDeclaration)
       .flatMap((it) => it.default ?? []);
@@ -119,36 +123,37 @@ function checkComputedKeys(
   }
 }
 
-/** The type of a value may be inferred from anything, unless the value is written out in literals. */
+/** Checks the annotation of a value, or else the expression that its type is inferred from. */
 function checkValue(session: Session, symbol: TS.Symbol): void {
   if (symbol.flags & ts.SymbolFlags.Enum) return checkSymbol(session, symbol);
   for (const declaration of symbol.declarations ?? []) {
-    if (isForeign(declaration)) {
-      session.need(REACH.packages);
-      continue;
-    }
+    if (isForeign(declaration)) continue;
     session.checkSyntax(declaration.getSourceFile());
     checkEncoding(session, declaration);
     const { type, initializer } = declaration as Partial<TS.VariableDeclaration>;
-    if (type && visitedIn(session, undefined).has(symbol)) continue;
-    visitedIn(session, undefined).add(symbol);
+    if (session.read.has((type ?? initializer)!)) continue;
     if (type) checkNames(session, type);
-    if (!initializer || findNode(initializer, usesName) || isGlobal(declaration))
-      session.need(REACH.packages);
+    else if (initializer) noteInferred(session, initializer);
   }
 }
 
-function usesName(node: TS.Node): boolean {
-  if (!ts.isIdentifier(node)) return ts.isCallExpression(node);
-  return (
-    !ts.isConstTypeReference(node.parent) &&
-    !(ts.isPropertyAssignment(node.parent) && node.parent.name === node)
-  );
+/** Notes an expression as read, with the unannotated constants that it is made from. */
+function noteInferred(session: Session, root: TS.Expression): void {
+  const pending = new Set([root]);
+  function visit(node: TS.Node): void {
+    const source = ts.isIdentifier(node) ? session.valueNamed(node)?.valueDeclaration : undefined;
+    if (source && ts.isVariableDeclaration(source) && !source.type && source.initializer)
+      pending.add(source.initializer);
+    if (!ts.isFunctionLike(node)) ts.forEachChild(node, visit);
+  }
+  for (const node of pending) {
+    if (!session.read.has(node)) visit(node);
+    session.read.add(node);
+  }
 }
 
 function reportUnresolved(session: Session, name: TS.Node): void {
   session.foundCause = true;
-  session.needMore();
   let first = name;
   while (ts.isQualifiedName(first) || ts.isPropertyAccessExpression(first))
     first = first.getChildAt(0);

@@ -110,9 +110,9 @@ export function readField(
   const optional = hasQuestionMark || keepsKey;
   const ignore = written.docs.find((doc) => doc.ignore);
   if (ignore && hasQuestionMark) return undefined;
-  if (ignore && !ignore.foreign) {
+  if (ignore) {
     const message = "@ignore cannot apply to a required field: the parsed value would lack it.";
-    session.report({
+    session.reject(ignore, {
       at: ignore.ignore!.at,
       message,
       fix: "Add a ? to the field, or leave it out with Omit.",
@@ -139,12 +139,11 @@ export function readField(
   if (withDefault && optional) field.default = defaultOf(session, withDefault, field.shape, type);
   else if (
     withDefault &&
-    !withDefault.foreign &&
     written.docs.includes(withDefault) &&
     !isOptionalAsWritten(written.node)
   ) {
     const message = "@default cannot apply to a required field: it is never absent.";
-    session.report({
+    session.reject(withDefault, {
       at: withDefault.default!.at,
       message,
       fix: "Add a ? to the field, or remove the tag.",
@@ -163,7 +162,6 @@ function checkBases(session: Session, type: TS.Type): void {
   const written = type.symbol.declarations!.flatMap(basesOf);
   const bases = written.length ? session.checker.getBaseTypes(type as TS.InterfaceType) : [];
   if (bases.length >= written.length && !bases.some((it) => it.flags & ts.TypeFlags.Any)) return;
-  session.needMore();
   session.unresolved.push({
     at: sourceOf(written[0]!),
     path: session.path,

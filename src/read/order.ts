@@ -2,7 +2,7 @@
 // gives no order, these give one that depends on the sources alone.
 import { compareText } from "../text.js";
 import { ts, type TS } from "./ts.js";
-import { alternativesOf, isNullish, objectFlagsOf } from "./types.js";
+import { alternativesOf, declarationOf, isNullish, objectFlagsOf } from "./types.js";
 
 export function inStableOrder(checker: TS.TypeChecker, type: TS.Type): TS.Type[] {
   return alternativesOf(type).toSorted(
@@ -26,7 +26,7 @@ function firstProperty(type: TS.Type): TS.Symbol | undefined {
 }
 
 function compareSymbols(a: TS.Symbol | undefined, b: TS.Symbol | undefined): number {
-  const [x, y] = [a?.declarations?.[0], b?.declarations?.[0]];
+  const [x, y] = [a && declarationOf(a), b && declarationOf(b)];
   if (!x || !y) return Number(!x) - Number(!y);
   return compareText(x.getSourceFile().fileName, y.getSourceFile().fileName) || x.pos - y.pos;
 }

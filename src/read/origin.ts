@@ -1,7 +1,7 @@
 // The checker forgets how a type was written: `Email` arrives as `string`, and unions lose their
 // order. These structures keep the written form beside each checked type.
 import type { Doc } from "./docs.js";
-import { idOf, type TS } from "./ts.js";
+import type { TS } from "./ts.js";
 
 /** One alternative of a written type, once unions, aliases and type parameters are resolved. */
 export interface Origin {
@@ -50,8 +50,9 @@ export interface Suspect {
 export interface Written {
   origins: () => Origin[];
   suspects: () => Suspect[];
-  /** Kept by `signatureOf`, for each depth. */
-  signatures?: string[];
+  /** The syntax that it follows, if any. */
+  node?: TS.Node;
+  scope?: Scope;
 }
 
 export interface Scope {
@@ -101,38 +102,4 @@ export function mapDocs(origins: Origin[], change: (doc: Doc) => Doc): Origin[] 
 
 export function typeOfOrigin({ parts }: Origin): TS.Type | undefined {
   return parts.length === 1 ? parts[0]!.type : undefined;
-}
-
-const SIGNATURE_DEPTH = 8;
-
-/** Equal for two ways of writing one checked type only if they give it the same tags and order. */
-export function signatureOf(
-  origin: Origin,
-  intern: (text: string) => number,
-  depth = SIGNATURE_DEPTH,
-): string {
-  const inner = (written: Written): string => {
-    if (!depth) return "";
-    const byDepth = (written.signatures ??= []);
-    const describe = (it: Origin): string =>
-      `${it.docs.map(idOf)}:${it.parts.map((part) => (isLeaf(part) ? idOf(part.type!) : ""))}:${signatureOf(it, intern, depth - 1)}`;
-    return (byDepth[depth] ??= `#${intern(written.origins().map(describe).join("|"))}`);
-  };
-  const parts = origin.parts.map(({ node, symbol, args, scope, suspects }) => {
-    if (suspects) return `?${suspects.map((it) => idOf(it.doc))}`;
-    if (args) return `${symbol ? idOf(symbol) : ""}<${args.map(inner)}>`;
-    const bound = scope
-      ? [...scope.bindings.values(), ...(scope.unbound ? [scope.unbound] : [])]
-      : [];
-    return node ? `${idOf(node)}(${bound.map(inner)})` : "";
-  });
-  const bounds =
-    depth && origin.bounds
-      ? origin.bounds.map((it) => inner({ origins: () => it, suspects: () => [] }))
-      : [];
-  return parts.join("&") + bounds.join("<");
-}
-
-function isLeaf(part: Part): boolean {
-  return !!part.type && !part.node && !part.args;
 }

@@ -36,6 +36,8 @@ function libText(path: string): string | undefined {
   return name === URL_LIB ? URL_LIB_TEXT : getLibFiles().find((it) => it.fileName === name)?.text;
 }
 
+const LEAST_LIBS = ["lib.es5.d.ts", "lib.es2015.collection.d.ts"];
+
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
 
 export class Loader {
@@ -121,9 +123,18 @@ export class Loader {
     return [...files].toSorted();
   }
 
-  program(rootNames: string[], reach: Reach): TS.Program {
+  /** The full load without null checks, or nothing if the project has them on. */
+  lenientProgram(rootNames: string[]): TS.Program | undefined {
+    const { strict = false, strictNullChecks = strict } = this.project.options;
+    return strictNullChecks
+      ? undefined
+      : this.program(rootNames, REACH.packages, { strict, strictNullChecks });
+  }
+
+  program(rootNames: string[], reach: Reach, overrides?: TS.CompilerOptions): TS.Program {
     const options = {
       ...this.#options,
+      ...overrides,
       lib: this.#libs(reach),
       types: reach === REACH.own ? [] : (this.#options.types ?? ["*"]),
     };
@@ -164,11 +175,13 @@ export class Loader {
   }
 
   #libs(reach: Reach): string[] {
-    if (reach === REACH.own) return ["lib.es5.d.ts", "lib.es2015.collection.d.ts"];
-    return [
-      "lib.esnext.d.ts",
-      ...(reach === REACH.everything ? (this.#options.lib ?? ["lib.dom.d.ts"]) : []),
-    ];
+    if (reach === REACH.own) return LEAST_LIBS;
+    // The project's own libraries decide what `keyof string[]` is.
+    const { lib, target = ts.ScriptTarget.ESNext } = this.project.options;
+    if (!lib) return [...LEAST_LIBS, ts.getDefaultLibFileName({ target })];
+    // A library that is newer than this compiler is missing from the list.
+    const hasLanguage = lib.some((it) => /^lib\.es\w+\.d\.ts$/.test(it));
+    return [...LEAST_LIBS, ...(hasLanguage ? [] : ["lib.esnext.d.ts"]), ...lib];
   }
 }
 
@@ -195,6 +208,13 @@ function readingOptions(options: TS.CompilerOptions): TS.CompilerOptions {
           : ModuleKind.NodeNext),
     moduleResolution,
     noEmit: true,
+    noCheck: false,
+    // Errors under these say nothing about what a type is.
+    strictPropertyInitialization: false,
+    noImplicitOverride: false,
+    noUnusedLocals: false,
+    noUnusedParameters: false,
+    erasableSyntaxOnly: false,
     noLib: false,
     noResolve: false,
     libReplacement: false,

@@ -2,7 +2,14 @@
 import type { Decoded, Literal, Scalar } from "../model/shape.js";
 import { patternOf } from "./patterns.js";
 import { ts, type TS } from "./ts.js";
-import { builtinName, constituentsOf, isEmptyLiteral, isUndefined, PRIMITIVE } from "./types.js";
+import {
+  alternativesOf,
+  builtinName,
+  constituentsOf,
+  isEmptyLiteral,
+  isUndefined,
+  PRIMITIVE,
+} from "./types.js";
 
 const { TypeFlags } = ts;
 
@@ -75,8 +82,9 @@ function brandedScalar(
   const isRule = (brand: TS.Symbol): boolean =>
     core.flags & PRIMITIVE
       ? brand.name === "typia.tag" ||
-        !!checker.getPropertyOfType(checker.getApparentType(core), brand.name)
-      : !isBrand(brand);
+        (!brand.name.startsWith("_") &&
+          !!checker.getPropertyOfType(checker.getApparentType(core), brand.name))
+      : !isBrand(checker, brand);
   const rule = brands.find(isRule);
   if (rule)
     return {
@@ -93,9 +101,25 @@ function brandedScalar(
   return { kind: "string", constraints: texts.flatMap((it) => it.constraints) };
 }
 
-/** A symbol key or one like `__brand`. The checker's names for symbols start with underscores too. */
-export function isBrand(property: TS.Symbol): boolean {
-  return property.name.startsWith("_");
+const BRAND_WORD = /brand|flavou?r|nominal|opaque|phantom/i;
+const NO_DATA = TypeFlags.Never | TypeFlags.VoidLike | TypeFlags.UniqueESSymbol;
+
+/**
+ * A key that exists only in the type, as `__brand: "Ids"` does. On an array or a `Date`, `_total: number`
+ * may be real. The checker's names for symbols start with `__@`.
+ */
+export function isBrand(checker: TS.TypeChecker, property: TS.Symbol): boolean {
+  const { name } = property;
+  if (!name.startsWith("_")) return false;
+  if (BRAND_WORD.test(name)) return true;
+  const types = alternativesOf(checker.getTypeOfSymbol(property)).filter(
+    (it) => !(it.flags & NO_DATA),
+  );
+  const [only] = types;
+  if (!only) return true;
+  if (types.length > 1) return false;
+  if (name.startsWith("__@")) return !(only.flags & (TypeFlags.String | TypeFlags.Number));
+  return !!(only.flags & TypeFlags.Unit) && /^__|^_(?:tag|type|kind)$/.test(name);
 }
 
 /** The declaration of an enum member, whose name and comment say what its value means. */

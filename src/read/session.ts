@@ -1,9 +1,10 @@
-import type { Problem } from "../model/problem.js";
+import type { Problem, Skipped } from "../model/problem.js";
 import { docOf, type Doc } from "./docs.js";
 import { ts, type TS } from "./ts.js";
+import { alternativesOf, PRIMITIVE } from "./types.js";
 
-/** How much of a project is loaded: its own modules, its packages too, or also the DOM library. */
-export const REACH = { own: 0, packages: 1, everything: 2 } as const;
+/** How much of a project is loaded: its own tagged modules, or all that `tsc` loads, packages included. */
+export const REACH = { own: 0, packages: 1 } as const;
 
 export type Reach = (typeof REACH)[keyof typeof REACH];
 
@@ -15,6 +16,10 @@ export class Session {
   /** Types that the checker gave up on. An unresolved name or a syntax error explains them better, where there is one. */
   readonly unresolved: Problem[] = [];
   foundCause = false;
+  /** The syntax that the result rests on, for the compiler to check. */
+  readonly read = new Set<TS.Node>();
+  /** Collects the skipped tags of the container or the root that is being read. */
+  skipped: Skipped[] = [];
   /** What is being read, for problems found on the way. */
   path = "";
   /** The least that must be loaded for this reading to equal that of a full load. */
@@ -23,21 +28,27 @@ export class Session {
   readonly #lineComments: boolean;
   readonly #reported = new Set<string>();
   readonly #parsedFiles = new Set<TS.SourceFile>();
-  readonly #reach: Reach;
-  readonly #interned = new Map<string, number>();
 
-  constructor(program: TS.Program, reach: Reach, lineComments: boolean) {
+  constructor(program: TS.Program, lineComments: boolean) {
     this.program = program;
-    this.checker = program.getTypeChecker();
-    this.#reach = reach;
     this.#lineComments = lineComments;
+    const checker = program.getTypeChecker();
+    const isPrimitive = (type: TS.Type): boolean =>
+      alternativesOf(type).every((it) => it.flags & PRIMITIVE);
+    // The answers to these two can depend on the members of library types.
+    this.checker = {
+      ...checker,
+      isTypeAssignableTo: (source, target) => {
+        if (source !== target && !(isPrimitive(source) && isPrimitive(target)))
+          this.need(REACH.packages);
+        return checker.isTypeAssignableTo(source, target);
+      },
+      getApparentType: (type) => {
+        this.need(REACH.packages);
+        return checker.getApparentType(type);
+      },
+    };
   }
-
-  /** A short stand-in for a long cache key. */
-  readonly intern = (text: string): number => {
-    if (!this.#interned.has(text)) this.#interned.set(text, this.#interned.size);
-    return this.#interned.get(text)!;
-  };
 
   report(problem: Problem): void {
     const key = `${problem.at?.file}:${problem.at?.offset}:${problem.message}`;
@@ -54,16 +65,17 @@ export class Session {
     if (reach > this.needs) this.needs = reach;
   }
 
-  /** Something is missing that a wider load may have. */
-  needMore(): void {
-    this.need(Math.min(this.#reach + 1, REACH.everything) as Reach);
+  /** A tag that cannot be used is an error, except in a package, which the user cannot correct. */
+  reject(doc: Doc, problem: Problem & Skipped): void {
+    if (!doc.foreign) this.report(problem);
+    else if (!doc.inherited) this.skipped.push({ at: problem.at, message: problem.message });
   }
 
   /** The docs of a node that is being read; their faults are reported. */
   docsOf(node: TS.Node): Doc[] {
     const doc = this.peekDoc(node);
     if (!doc) return [];
-    for (const fault of doc.faults) this.report(fault);
+    if (!doc.foreign) for (const fault of doc.faults) this.report(fault);
     return [doc];
   }
 
@@ -89,6 +101,13 @@ export class Session {
   /** What a name stands for, through imports; `undefined` where that is unresolved. */
   symbolOf(name: TS.Node): TS.Symbol | undefined {
     return this.resolved(this.checker.getSymbolAtLocation(name));
+  }
+
+  /** The value that a name in an expression stands for. In `{ a }`, that is the variable and not the key. */
+  valueNamed(name: TS.Node): TS.Symbol | undefined {
+    return ts.isShorthandPropertyAssignment(name.parent)
+      ? this.resolved(this.checker.getShorthandAssignmentValueSymbol(name.parent))
+      : this.symbolOf(name);
   }
 
   symbolDeclaredBy(node: TS.DeclarationStatement): TS.Symbol {

@@ -14,14 +14,15 @@ import type { Doc } from "./docs.js";
 import { isEquivalent, matchOrigins, type Match } from "./match.js";
 import { typeOfOrigin, type Origin } from "./origin.js";
 import { enumMemberOf, scalarOf, type Refusal } from "./scalars.js";
-import { perSession, REACH, type Session } from "./session.js";
+import { perSession, type Session } from "./session.js";
 import { idOf, sourceOf, ts, type TS } from "./ts.js";
 import { alternativesOf, isErrorType, isNullish, isUndefined, PRIMITIVE } from "./types.js";
 
-const REFUSED_TEXT = "(refused)";
-
 /** Stands in for a type that was refused, so that the rest can still be checked. */
-export const REFUSED: Member = { kind: "enum", values: [REFUSED_TEXT] };
+export const REFUSED: Member = { kind: "enum", values: ["(refused)"] };
+
+/** The shapes that hold the stand-in. A user's literal may have the same text. */
+const refusedShapes = new WeakSet<Shape>([REFUSED]);
 
 export interface Reading {
   shape: Shape;
@@ -66,7 +67,7 @@ export function readShape(
 }
 
 export function isRefused(shape: Shape): boolean {
-  return membersOf(shape).some((it) => it.kind === "enum" && it.values.includes(REFUSED_TEXT));
+  return refusedShapes.has(shape);
 }
 
 function readAnew(
@@ -78,7 +79,6 @@ function readAnew(
 ): Reading {
   session.path = place.path;
   if (isErrorType(type)) {
-    session.needMore();
     session.unresolved.push({
       at: sourceOf(place.node),
       path: place.path,
@@ -99,8 +99,8 @@ function readAnew(
       const own = member.kind === "ref" ? (match.origin.own ?? []) : [];
       return { member, docs: docs.filter((doc) => !own.includes(doc)), match };
     });
-  if (!alternatives.some((it) => it.member === REFUSED))
-    reportUnapplied(session, type, matches, fieldDocs, unmatched, applied);
+  const hasRefused = alternatives.some((it) => it.member === REFUSED);
+  if (!hasRefused) reportUnapplied(session, type, matches, fieldDocs, unmatched, applied);
 
   const present = alternatives.filter((it) => it.member.kind !== "null");
   const covered = present.length ? present : alternatives;
@@ -111,6 +111,7 @@ function readAnew(
     description: describe(common),
     name: names.size === 1 ? [...names][0] : undefined,
   });
+  if (hasRefused) refusedShapes.add(shape);
   return {
     shape,
     docs: [...common, ...(covered.length === 1 ? (covered[0]!.match.origin.own ?? []) : [])],
@@ -147,8 +148,6 @@ export function refuse(
   { refused, fix }: Refusal,
   place: Place,
 ): Member {
-  // An enum's value may be a constant from a package.
-  if (type.flags & ts.TypeFlags.EnumLike) session.need(REACH.packages);
   session.report({
     at: sourceOf(place.node),
     path: place.path,
@@ -221,9 +220,10 @@ export function checkApplied(
   applied: Set<object>,
   typeText: () => string,
 ): void {
-  if (doc.foreign) return;
+  if (doc.inherited) return;
+  if (doc.foreign) for (const fault of doc.faults) session.reject(doc, fault);
   const cannotApply = (name: string, at: Doc["constraints"][number]["at"], needs: string): void =>
-    session.report({
+    session.reject(doc, {
       at,
       message: `@${name} cannot apply to ${typeText()}: it needs ${needs}.`,
       fix: "Remove the tag. To constrain an array's items, put the tag on an alias of the item type.",

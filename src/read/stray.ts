@@ -1,15 +1,23 @@
-// Finds tags inside a declaration that stand where nothing reads them.
-import { commentsIn, commentsOf, mayHaveComments } from "./comments.js";
+// Finds tags in and before a declaration that stand where nothing reads them.
+import {
+  commentsIn,
+  commentsOf,
+  leadingComments,
+  mayHaveComments,
+  type Comment,
+} from "./comments.js";
+import { isFileHeader } from "./private.js";
 import type { Session } from "./session.js";
 import { splitTags } from "./tags.js";
 import { findNode, isForeign, sourceAt, ts, type TS } from "./ts.js";
 
 export function checkStrayTags(session: Session, declaration: TS.Node): void {
+  checkEarlierComments(session, declaration);
   const file = declaration.getSourceFile();
   const start = declaration.getStart(file);
   const end = (declaration as Partial<TS.FunctionDeclaration>).body?.pos ?? declaration.end;
   let text = file.text.slice(start, end);
-  if (!text.includes("@") || isForeign(file)) return;
+  if (!text.includes("@")) return;
 
   const claimed = new Set<number>();
   findNode(declaration, (node) => {
@@ -28,17 +36,32 @@ export function checkStrayTags(session: Session, declaration: TS.Node): void {
     return false;
   });
   for (const comment of commentsIn(text, 0, text.length)) {
-    const [tag] =
-      comment.kind === "doc" && !claimed.has(start + comment.offset)
-        ? splitTags(comment.body).tags
-        : [];
-    if (!tag) continue;
-    session.report({
-      at: sourceAt(file, start + comment.offset + tag.index),
-      message: `@${tag.name} cannot apply here.`,
-      fix: "Put it in the one comment directly before the field or the type that it is about.",
-    });
+    const offset = start + comment.offset;
+    if (!claimed.has(offset)) reportTags(session, file, { ...comment, offset });
   }
+}
+
+/** A blank line parts all but the last doc comment from the declaration. */
+function checkEarlierComments(session: Session, declaration: TS.Node): void {
+  if (!mayHaveComments(declaration)) return;
+  const leading = leadingComments(declaration);
+  if (leading.length < 2) return;
+  const attached = new Set(commentsOf(declaration).map((it) => it.offset));
+  for (const comment of leading) {
+    if (!attached.has(comment.offset) && !isFileHeader(comment, declaration))
+      reportTags(session, declaration.getSourceFile(), comment);
+  }
+}
+
+function reportTags(session: Session, file: TS.SourceFile, comment: Comment): void {
+  const tags = comment.kind === "doc" ? splitTags(comment.body).tags : [];
+  const problems = tags.map((tag) => ({
+    at: sourceAt(file, comment.offset + tag.index),
+    message: `@${tag.name} cannot apply here.`,
+  }));
+  const fix = "Put it in the one comment directly before the field or the type that it is about.";
+  if (isForeign(file)) session.skipped.push(...problems);
+  else if (problems[0]) session.report({ ...problems[0], fix });
 }
 
 function isRead(node: TS.Node): boolean {

@@ -17,10 +17,8 @@ export const suspectsInNode = perSession((session: Session, root: TS.Node): Susp
   function visit(node: TS.Node, inValue: boolean): void {
     if (!inValue && (ts.isPropertySignature(node) || ts.isPropertyDeclaration(node))) note(node);
     const name = referenceName(node) ?? (inValue && ts.isIdentifier(node) ? node : undefined);
-    const symbol = ts.isShorthandPropertyAssignment(node)
-      ? session.checker.getShorthandAssignmentValueSymbol(node)
-      : name && session.symbolOf(name);
-    for (const declaration of session.resolved(symbol)?.declarations ?? []) {
+    const symbol = name && session.valueNamed(name);
+    for (const declaration of symbol?.declarations ?? []) {
       if (seen.has(declaration) || ts.isSourceFile(declaration)) continue;
       seen.add(declaration);
       if (ts.isTypeAliasDeclaration(declaration)) note(declaration);

@@ -1,6 +1,7 @@
 // The vocabulary of tags, and how a comment's text divides into tags and prose.
 import { distance } from "fastest-levenshtein";
 import { FORMATS, KEYWORDS, type Constraint, type Keyword } from "../model/constraints.js";
+import { respell } from "./respell.js";
 
 const OWN_TAGS = [
   "structured",
@@ -24,11 +25,17 @@ const UNSUPPORTED = [
   "nullable",
   "ref",
   "items",
+  "patternProperties",
+  "dependentRequired",
+  "minContains",
+  "maxContains",
 ];
 
 const SYNONYMS = new Map([
   ["TJS-type", "asType"],
   ["hidden", "ignore"],
+  ["defaultValue", "default"],
+  ["defaultvalue", "default"],
 ]);
 
 const TAGS = [...Object.keys(KEYWORDS), ...OWN_TAGS];
@@ -68,7 +75,7 @@ export interface RawTag {
   fault?: { message: string; fix: string };
 }
 
-const WORD = /```[^]*?```|`[^`\n]*`|(?<!\S)@([A-Za-z][\w-]*)(?![\w-]*[/@])/g;
+const WORD = /```[^]*?```|`[^`\n]*`|(?<![\p{L}\d"'`/\\@])@([A-Za-z][\w-]*)(?![\w-]*[/@])/gu;
 const JSON_TEXT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[[\]{}]/g;
 
 export function splitTags(body: string): { prose: string; tags: RawTag[] } {
@@ -81,7 +88,8 @@ export function splitTags(body: string): { prose: string; tags: RawTag[] } {
     const next = nextTag(body, valueEnd);
     const lineEnd = valueEnd + /^.*/.exec(body.slice(valueEnd))![0].length;
     const end = tag.name === "description" ? start : Math.min(lineEnd, next?.index ?? Infinity);
-    prose += body.slice(position, tag.index);
+    // `@description` ends private text, so it stays until that is cut out.
+    prose += body.slice(position, tag.name === "description" ? end : tag.index);
     position = end;
     if (tag.name !== "description") {
       tags.push({
@@ -100,13 +108,18 @@ function nextTag(body: string, from: number): RawTag | undefined {
   for (let match = WORD.exec(body); match; match = WORD.exec(body)) {
     const word = match[1];
     if (!word) continue;
-    const name = SYNONYMS.get(word) ?? word;
+    const name = SYNONYMS.get(word) ?? word.replace(/^TJS-/, "");
     const before = /.*$/.exec(body.slice(Math.max(0, match.index - 200), match.index))![0];
     const inSentence = /[^\s.!?:)] *$/.test(before) && !/(?<!\S)@\w/.test(before);
     const tag = { name, argument: "", index: match.index, text: match[0], inSentence };
     if (word === "hidden" && inSentence) continue;
+    if (/\S$/.test(before)) {
+      if (!TAGS.includes(name)) continue;
+      const fix = "Put it after the prose, with a space before it, or in backticks if it is prose.";
+      return { ...tag, fault: { message: `@${word} is joined to the text before it.`, fix } };
+    }
     if (TAGS.includes(name) || name === "description") return tag;
-    const startsLine = !before.trim();
+    const startsLine = !before.trim() || word.startsWith("TJS-");
     if (startsLine && UNSUPPORTED.includes(name)) {
       return {
         ...tag,
@@ -117,7 +130,7 @@ function nextTag(body: string, from: number): RawTag | undefined {
       };
     }
     const isTagLike = startsLine || /^ +-?\d/.test(body.slice(WORD.lastIndex));
-    const meant = nearMiss(word) ?? (isTagLike ? ABBREVIATIONS.get(word) : undefined);
+    const meant = nearMiss(name) ?? (isTagLike ? ABBREVIATIONS.get(name) : undefined);
     if (meant) {
       const fix = `Write @${meant}, or put the word in backticks if it is prose.`;
       return {
@@ -176,10 +189,18 @@ function parsePattern(argument: string): Constraint | string {
   if (!argument || /^(?:\/.*\/[dgimsuvy]*|(["'`]).*\1)$|\$ /.test(bare)) {
     return "a regular expression without slashes, quotes, flags or prose (write a literal slash as \\/)";
   }
+  const value = patternFault(argument) ? respell(argument) : argument;
+  const fault = patternFault(value);
+  return fault
+    ? `a regular expression that is valid with the u flag (${fault})`
+    : { keyword: "pattern", value };
+}
+
+function patternFault(pattern: string): string | undefined {
   try {
-    RegExp(argument, "u");
-    return { keyword: "pattern", value: argument };
+    RegExp(pattern, "u");
+    return undefined;
   } catch (error) {
-    return `a regular expression that is valid with the u flag (${(error as Error).message.split(": ").at(-1)})`;
+    return (error as Error).message.split(": ").at(-1);
   }
 }

@@ -35,6 +35,14 @@ export function findNode(
   return test(root) ? root : ts.forEachChild(root, (child) => findNode(child, test));
 }
 
+/** The innermost node whose text, or the comments before it, hold `offset`. */
+export function nodeAt(root: morph.ts.Node, offset: number): morph.ts.Node {
+  const child = ts.forEachChild(root, (it) =>
+    it.pos <= offset && offset < it.end ? it : undefined,
+  );
+  return child ? nodeAt(child, offset) : root;
+}
+
 const ids = new Map<object, number>();
 let lastId = 0;
 

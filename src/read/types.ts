@@ -1,5 +1,5 @@
 // Questions about the checker's types.
-import { isLib, ts, type TS } from "./ts.js";
+import { findNode, isLib, ts, type TS } from "./ts.js";
 
 const { TypeFlags, ObjectFlags } = ts;
 
@@ -68,6 +68,45 @@ export function isArraySymbol(symbol: TS.Symbol | undefined): boolean {
 /** The key that a mapped type's property was made from, before any `as` clause. The checker has no public way to ask. */
 export function mappedKeyOf(property: TS.Symbol): TS.Type | undefined {
   return (property as { links?: { keyType?: TS.Type } }).links?.keyType;
+}
+
+interface Mapper {
+  source?: TS.Type;
+  target?: TS.Type;
+  sources?: TS.Type[];
+  targets?: TS.Type[];
+  mapper2?: Mapper;
+}
+
+/** An instantiated object type's parameters, with the types that they stand for. The checker has no public way to ask. */
+export function instantiationOf(type: TS.Type): { parameter: TS.Type; argument: TS.Type }[] {
+  let { mapper } = type as { mapper?: Mapper };
+  while (mapper?.mapper2) mapper = mapper.mapper2;
+  const parameters = mapper?.sources ?? [mapper?.source];
+  return (mapper?.targets ?? (mapper?.target ? [mapper.target] : [])).map((argument, i) => ({
+    parameter: parameters[i]!,
+    argument,
+  }));
+}
+
+/**
+ * Where a property is declared. The checker forgets that behind `[K in keyof T & string]` or an `as`
+ * clause, so the key is looked up in the type arguments that the mapping takes its keys from.
+ */
+export function declarationOf(property: TS.Symbol): TS.Declaration | undefined {
+  if (property.declarations?.length) return property.declarations[0];
+  const { links } = property as { links?: { syntheticOrigin?: TS.Symbol; mappedType?: TS.Type } };
+  if (links?.syntheticOrigin) return declarationOf(links.syntheticOrigin);
+  const key = keyText(mappedKeyOf(property));
+  const mapping = links?.mappedType?.symbol.declarations?.[0] as TS.MappedTypeNode | undefined;
+  if (key === undefined || !mapping) return undefined;
+  const givesKeys = ({ symbol }: TS.Type): unknown =>
+    findNode(mapping.typeParameter, (it) => ts.isIdentifier(it) && it.text === symbol?.name);
+  const source = instantiationOf(links!.mappedType!)
+    .filter((it) => it.argument.flags & TypeFlags.StructuredType && givesKeys(it.parameter))
+    .map((it) => it.argument.getProperty(key))
+    .find(Boolean);
+  return source && declarationOf(source);
 }
 
 export function keyText(type: TS.Type | undefined): string | undefined {
