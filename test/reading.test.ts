@@ -148,19 +148,20 @@ describe("Drizzle", () => {
   const TABLES = `import type { InferSelectModel } from "drizzle-orm";
     import { drizzle } from "drizzle-orm/node-postgres";
     import { integer, pgTable, text } from "drizzle-orm/pg-core";
+    ${EMAIL}
     const teams = pgTable("teams", { /** @maxLength 1 */ email: text().primaryKey() });
     const shared = { bio: text().notNull() };
     const users = pgTable("users", {
       /** What to call them. @minLength 2 */
       name: text().notNull(),
-      /** @minimum 18 */
-      age: integer(),
-      /** @format email */
-      email: text("mail").notNull().references(() => teams.email),
+      age: integer(), /** @minimum 18 */
+      email: text("mail").$type<Email>().notNull().references(() => teams.email),
       ...shared,
     });
     type User = typeof users.$inferSelect;
     type RowOf<Table extends { $inferSelect: object }> = Omit<Table["$inferSelect"], "gone">;
+    type FieldsOf<Table extends typeof users> = { name: Table["$inferSelect"]["name"]; age: Table["$inferSelect"]["age"]; email: Table["$inferSelect"]["email"]; bio: string };
+    const found = drizzle.mock({ schema: { users } }).query.users.findFirst();
     const query = drizzle.mock().select({ name: users.name, age: users.age, email: users.email, bio: users.bio }).from(users);`;
   const ROWS = {
     Select: "typeof users.$inferSelect",
@@ -169,6 +170,8 @@ describe("Drizzle", () => {
     Patch: "Partial<User>",
     Generic: "RowOf<typeof users>",
     Indexed: "{ name: User['name']; age: User['age']; email: User['email']; bio: User['bio'] }",
+    Borrowed: "FieldsOf<typeof users>",
+    Found: "NonNullable<Awaited<typeof found>>",
     Queried: "Awaited<typeof query>[number]",
   };
 

@@ -69,6 +69,7 @@ export function commentsOf(node: TS.Node): Comment[] {
     ts.isTypeElement(node) ||
     ts.isClassElement(node) ||
     ts.isEnumMember(node) ||
+    ts.isObjectLiteralElement(node) ||
     ts.isParameter(node);
   const endsLine = isMember || ts.isTypeAliasDeclaration(node) || isListed(node);
   return [...kept.toReversed(), ...(endsLine ? trailing(text, node.end) : [])];

@@ -32,7 +32,7 @@ export function defaultOf(
     json = constant?.json;
     if (
       json === undefined &&
-      (constant || LIKE_A_CONSTANT.test(text) || /^\{@link/.test(argument))
+      (constant || LIKE_A_CONSTANT.test(text) || argument.startsWith("{@link"))
     ) {
       session.reject(doc, {
         at,

@@ -120,7 +120,7 @@ export function follow(
 }
 
 /** Gives a lone origin the type that the checker has for the whole. */
-function settle(session: Session, origins: Origin[], type: TS.Type): Origin[] {
+export function settle(session: Session, origins: Origin[], type: TS.Type): Origin[] {
   const [only] = origins;
   if (!only || origins.length > 1 || only.parts.length > 1 || only.parts[0]!.type === type)
     return origins;

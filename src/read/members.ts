@@ -7,6 +7,7 @@ import {
   withoutDescription,
   type Doc,
 } from "./docs.js";
+import { isMappedFromValue, keysByEntry } from "./entries.js";
 import { followCommented, scopeOf, written } from "./follow.js";
 import { intersect } from "./intersect.js";
 import { basesOf, checkNames, checkSymbol } from "./names.js";
@@ -28,7 +29,7 @@ import { perSession, type Session } from "./session.js";
 import { suspectsOfOrigins } from "./suspects.js";
 import { sourceOf, ts, type TS } from "./ts.js";
 import { isArraySymbol, isUndefined, keyText, mappedKeyOf } from "./types.js";
-import { isMappedFromValue, keysByEntry, undeclaredField } from "./values.js";
+import { undeclaredField } from "./values.js";
 
 export interface WrittenField {
   origins: Origin[];

@@ -70,6 +70,11 @@ export function mappedKeyOf(property: TS.Symbol): TS.Type | undefined {
   return (property as { links?: { keyType?: TS.Type } }).links?.keyType;
 }
 
+/** The mapped type that made a property. The checker has no public way to ask. */
+export function mappedTypeOf(property: TS.Symbol): TS.Type | undefined {
+  return (property as { links?: { mappedType?: TS.Type } }).links?.mappedType;
+}
+
 interface Mapper {
   source?: TS.Type;
   target?: TS.Type;
@@ -95,14 +100,14 @@ export function instantiationOf(type: TS.Type): { parameter: TS.Type; argument: 
  */
 export function declarationOf(property: TS.Symbol): TS.Declaration | undefined {
   if (property.declarations?.length) return property.declarations[0];
-  const { links } = property as { links?: { syntheticOrigin?: TS.Symbol; mappedType?: TS.Type } };
+  const { links } = property as { links?: { syntheticOrigin?: TS.Symbol } };
   if (links?.syntheticOrigin) return declarationOf(links.syntheticOrigin);
   const key = keyText(mappedKeyOf(property));
-  const mapping = links?.mappedType?.symbol.declarations?.[0] as TS.MappedTypeNode | undefined;
+  const mapping = mappedTypeOf(property)?.symbol.declarations?.[0] as TS.MappedTypeNode | undefined;
   if (key === undefined || !mapping) return undefined;
   const givesKeys = ({ symbol }: TS.Type): unknown =>
     findNode(mapping.typeParameter, (it) => ts.isIdentifier(it) && it.text === symbol?.name);
-  const source = instantiationOf(links!.mappedType!)
+  const source = instantiationOf(mappedTypeOf(property)!)
     .filter((it) => it.argument.flags & TypeFlags.StructuredType && givesKeys(it.parameter))
     .map((it) => it.argument.getProperty(key))
     .find(Boolean);

@@ -1,22 +1,23 @@
 // Fields and items that no written type declares: those inferred from values, and those behind
 // syntax that cannot be followed.
-import { descriptionOnly, withoutDefault, type Doc } from "./docs.js";
-import { written } from "./follow.js";
+import { descriptionOnly } from "./docs.js";
+import { entryDocs, fieldOfEntry, isMappedFromValue, withNamedEntries } from "./entries.js";
+import { settle, written } from "./follow.js";
 import type { WrittenField } from "./members.js";
 import { checkNames } from "./names.js";
-import { inStableOrder, propertiesOf } from "./order.js";
+import { inStableOrder } from "./order.js";
 import { opaque, originOf, type Origin, type Part, type Suspect } from "./origin.js";
 import type { Session } from "./session.js";
 import { suspectsInNode } from "./suspects.js";
 import { ts, type TS } from "./ts.js";
-import { declarationOf, mappedKeyOf } from "./types.js";
+import { mappedKeyOf } from "./types.js";
 
 export function undeclaredField(
   session: Session,
   property: TS.Symbol | undefined,
   suspects: Suspect[],
 ): WrittenField {
-  if (property && isMappedFromValue(property)) return describedField(session, property, suspects);
+  if (property && isMappedFromValue(property)) return fieldOfEntry(session, property, suspects);
   const node = property?.declarations?.[0];
   const unknown = opaque(suspects);
   if (!node) return { origins: unknown.origins(), docs: [], node };
@@ -32,12 +33,24 @@ export function undeclaredField(
   const annotation = type ?? (value && annotationOf(session, value));
   if (annotation) {
     checkNames(session, annotation);
+    const origins = written(session, annotation, {
+      bindings: new Map(),
+      unbound: unknown,
+    }).origins();
+    const isUntyped = !mappedKeyOf(property) && !origins[0]?.parts[0]!.type;
     return {
-      origins: written(session, annotation, { bindings: new Map(), unbound: unknown }).origins(),
+      origins: isUntyped
+        ? settle(session, origins, session.checker.getTypeOfSymbol(property))
+        : origins,
       docs,
       node,
     };
   }
+  if (
+    mappedKeyOf(property) &&
+    withNamedEntries(session, node).slice(1).some(ts.isPropertyAssignment)
+  )
+    return fieldOfEntry(session, property, suspects);
   const isSum =
     value && ts.isBinaryExpression(value) && value.operatorToken.kind === ts.SyntaxKind.PlusToken;
   const isComputed =
@@ -51,56 +64,6 @@ export function undeclaredField(
     (it) => originOf({ type: it, suspects: hidden }),
   );
   return { origins, docs, node };
-}
-
-/** Made by a mapped type from an entry that describes it, as a row's field is from a Drizzle column. */
-export function isMappedFromValue(property: TS.Symbol): boolean {
-  const node = property.declarations?.length ? undefined : declarationOf(property);
-  return !!node && ts.isObjectLiteralExpression(node.parent);
-}
-
-/** The keys of such fields in the order of their entries, where one object literal holds or spreads them all. */
-export function keysByEntry(session: Session, properties: TS.Symbol[]): string[] | undefined {
-  if (!properties.every(isMappedFromValue)) return undefined;
-  const entriesOf = (entry: TS.ObjectLiteralElementLike): (TS.Node | undefined)[] =>
-    ts.isSpreadAssignment(entry)
-      ? propertiesOf(session.checker.getTypeAtLocation(entry.expression)).map(declarationOf)
-      : [entry];
-  const literals = new Set(
-    properties.map((it) => declarationOf(it)!.parent as TS.ObjectLiteralExpression),
-  );
-  const order = [...literals]
-    .map((it) => it.properties.flatMap(entriesOf))
-    .find((entries) => properties.every((it) => entries.includes(declarationOf(it))));
-  const rank = (property: TS.Symbol): number => order!.indexOf(declarationOf(property));
-  return order && properties.toSorted((a, b) => rank(a) - rank(b)).map((it) => it.name);
-}
-
-/** The entry's tags are about the field, though its own type is another. */
-function describedField(session: Session, property: TS.Symbol, suspects: Suspect[]): WrittenField {
-  const node = declarationOf(property)!;
-  const docs = entryDocs(session, node);
-  const origins = inStableOrder(session.checker, session.checker.getTypeOfSymbol(property)).map(
-    (type) => originOf({ type, suspects }),
-  );
-  // One column is optional in an insert and required in a row.
-  const isOptional = property.flags & ts.SymbolFlags.Optional;
-  return { origins, docs: isOptional ? docs : docs.map(withoutDefault), node };
-}
-
-/** With those of the entry that it names, as in `select({ mail: users.email })`. */
-function entryDocs(session: Session, entry: TS.Node, trail: TS.Node[] = []): Doc[] {
-  const { initializer } = entry as Partial<TS.PropertyAssignment>;
-  const named =
-    initializer && ts.isPropertyAccessExpression(initializer)
-      ? session.checker.getSymbolAtLocation(initializer)
-      : undefined;
-  const source = named && declarationOf(named);
-  const isEntry = source && ts.isPropertyAssignment(source) && !trail.includes(source);
-  return [
-    ...session.docsOf(entry),
-    ...(isEntry ? entryDocs(session, source, [...trail, entry]) : []),
-  ];
 }
 
 /** The written type that an expression plainly has. */
