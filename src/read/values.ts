@@ -1,7 +1,8 @@
 // Fields and items that no written type declares: those inferred from values, and those behind
 // syntax that cannot be followed.
 import { descriptionOnly } from "./docs.js";
-import { written } from "./follow.js";
+import { entryDocs, fieldOfEntry, isMappedFromValue, withNamedEntries } from "./entries.js";
+import { settle, written } from "./follow.js";
 import type { WrittenField } from "./members.js";
 import { checkNames } from "./names.js";
 import { inStableOrder } from "./order.js";
@@ -16,10 +17,11 @@ export function undeclaredField(
   property: TS.Symbol | undefined,
   suspects: Suspect[],
 ): WrittenField {
+  if (property && isMappedFromValue(property)) return fieldOfEntry(session, property, suspects);
   const node = property?.declarations?.[0];
   const unknown = opaque(suspects);
   if (!node) return { origins: unknown.origins(), docs: [], node };
-  const docs = session.docsOf(node);
+  const docs = mappedKeyOf(property) ? entryDocs(session, node) : session.docsOf(node);
   const { type, initializer } = node as Partial<TS.PropertyDeclaration>;
   if (type && mappedKeyOf(property)) {
     // An unseen mapping may or may not have kept the field's type, and with it the constraints.
@@ -31,12 +33,24 @@ export function undeclaredField(
   const annotation = type ?? (value && annotationOf(session, value));
   if (annotation) {
     checkNames(session, annotation);
+    const origins = written(session, annotation, {
+      bindings: new Map(),
+      unbound: unknown,
+    }).origins();
+    const isUntyped = !mappedKeyOf(property) && !origins[0]?.parts[0]!.type;
     return {
-      origins: written(session, annotation, { bindings: new Map(), unbound: unknown }).origins(),
+      origins: isUntyped
+        ? settle(session, origins, session.checker.getTypeOfSymbol(property))
+        : origins,
       docs,
       node,
     };
   }
+  if (
+    mappedKeyOf(property) &&
+    withNamedEntries(session, node).slice(1).some(ts.isPropertyAssignment)
+  )
+    return fieldOfEntry(session, property, suspects);
   const isSum =
     value && ts.isBinaryExpression(value) && value.operatorToken.kind === ts.SyntaxKind.PlusToken;
   const isComputed =
@@ -62,9 +76,7 @@ function annotationOf(session: Session, value: TS.Expression): TS.TypeNode | und
       : undefined;
   }
   if (!ts.isIdentifier(value) && !ts.isPropertyAccessExpression(value)) return undefined;
-  const symbol = ts.isShorthandPropertyAssignment(value.parent)
-    ? session.checker.getShorthandAssignmentValueSymbol(value.parent)
-    : session.symbolOf(value);
+  const symbol = session.valueNamed(value);
   return (symbol?.valueDeclaration as Partial<TS.VariableDeclaration> | undefined)?.type;
 }
 
