@@ -13,7 +13,7 @@ export function from_value(value: unknown): Invoice {
 
 function readDate(v: unknown, c: rt.Context, key: rt.Key): unknown {
   return rt.toDate(v) ??
-    rt.mismatch(v, c, key, "an RFC 3339 date-time (whole milliseconds)", readDate);
+    rt.mismatch(v, c, key, "an RFC 3339 date-time with a time zone", readDate);
 }
 
 function readInvoiceStatus(v: unknown, c: rt.Context, key: rt.Key): unknown {
@@ -37,7 +37,8 @@ function readCents(v: unknown, c: rt.Context, key: rt.Key): unknown {
 const lineKeys = ["description", "quantity", "unitPrice"];
 
 function readLine(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readLine);
+  if (!rt.isObject(v) || rt.needsRepair(v, c, readLine))
+    return rt.mismatch(v, c, key, "an object", readLine);
   const mark = c.notes.length;
   const out: rt.Fields = {
     description: rt.string(v["description"], c, "description"),
@@ -50,7 +51,7 @@ function readLine(v: unknown, c: rt.Context, key: rt.Key): unknown {
 
 function readInvoiceLines(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readInvoiceLines);
-  if (v.length < 1) rt.fail(v, c, key, "at least 1 item");
+  if (v.length < 1) rt.fail(v, c, key, "at least 1 item", "size");
   const mark = c.notes.length;
   const out = rt.slots(v.length);
   for (let i = 0; i < v.length; i++) out[i] = readLine(v[i], c, i);
@@ -60,7 +61,8 @@ function readInvoiceLines(v: unknown, c: rt.Context, key: rt.Key): unknown {
 const invoiceTaxesEntryKeys = ["key", "value"];
 
 function readInvoiceTaxesEntry(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readInvoiceTaxesEntry);
+  if (!rt.isObject(v) || rt.needsRepair(v, c, readInvoiceTaxesEntry))
+    return rt.mismatch(v, c, key, "an object", readInvoiceTaxesEntry);
   const mark = c.notes.length;
   const out: rt.Fields = {
     key: rt.string(v["key"], c, "key"),
@@ -93,7 +95,8 @@ function readPaymentCardLast4(v: unknown, c: rt.Context, key: rt.Key): unknown {
 const paymentCardKeys = ["method", "last4"];
 
 function readPaymentCard(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readPaymentCard);
+  if (!rt.isObject(v) || rt.needsRepair(v, c, readPaymentCard))
+    return rt.mismatch(v, c, key, "an object", readPaymentCard);
   const mark = c.notes.length;
   const out: rt.Fields = {
     method: readPaymentCardMethod(v["method"], c, "method"),
@@ -110,7 +113,8 @@ function readPaymentTransferMethod(v: unknown, c: rt.Context, key: rt.Key): unkn
 const paymentTransferKeys = ["method", "iban"];
 
 function readPaymentTransfer(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readPaymentTransfer);
+  if (!rt.isObject(v) || rt.needsRepair(v, c, readPaymentTransfer))
+    return rt.mismatch(v, c, key, "an object", readPaymentTransfer);
   const mark = c.notes.length;
   const out: rt.Fields = {
     method: readPaymentTransferMethod(v["method"], c, "method"),
@@ -137,7 +141,8 @@ function readPayment(v: unknown, c: rt.Context, key: rt.Key): unknown {
 const invoiceKeys = ["number", "issued", "status", "lines", "taxes", "payment"];
 
 function readInvoice(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readInvoice);
+  if (!rt.isObject(v) || rt.needsRepair(v, c, readInvoice))
+    return rt.mismatch(v, c, key, "an object", readInvoice);
   const mark = c.notes.length;
   const out: rt.Fields = {
     number: rt.string(v["number"], c, "number"),
@@ -160,7 +165,8 @@ function readInvoiceTaxesPlain(v: unknown, c: rt.Context, key: rt.Key): unknown 
 }
 
 function readInvoicePlain(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readInvoicePlain);
+  if (!rt.isObject(v) || rt.needsRepair(v, c, readInvoicePlain))
+    return rt.mismatch(v, c, key, "an object", readInvoicePlain);
   const mark = c.notes.length;
   const out: rt.Fields = {
     number: rt.string(v["number"], c, "number"),

@@ -26,7 +26,8 @@ function readStringOrNull(v: unknown, c: rt.Context, key: rt.Key): unknown {
 const personKeys = ["name", "email", "manager"];
 
 function readPerson(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readPerson);
+  if (!rt.isObject(v) || rt.needsRepair(v, c, readPerson))
+    return rt.mismatch(v, c, key, "an object", readPerson);
   const mark = c.notes.length;
   const out: rt.Fields = {
     name: rt.string(v["name"], c, "name"),

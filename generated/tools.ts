@@ -19,7 +19,8 @@ const countStockArgumentsRelaxed = '{"$schema":"https://json-schema.org/draft/20
 const countStockResultEntryKeys = ["key", "value"];
 
 function readCountStockResultEntry(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readCountStockResultEntry);
+  if (!rt.isObject(v) || rt.needsRepair(v, c, readCountStockResultEntry))
+    return rt.mismatch(v, c, key, "an object", readCountStockResultEntry);
   const mark = c.notes.length;
   const out: rt.Fields = {
     key: rt.string(v["key"], c, "key"),
@@ -47,7 +48,8 @@ function readReserveArgumentsCount(v: unknown, c: rt.Context, key: rt.Key): unkn
 const reserveArgumentsKeys = ["item", "count"];
 
 function readReserveArguments(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readReserveArguments);
+  if (!rt.isObject(v) || rt.needsRepair(v, c, readReserveArguments))
+    return rt.mismatch(v, c, key, "an object", readReserveArguments);
   const mark = c.notes.length;
   const out: rt.Fields = {
     item: rt.string(v["item"], c, "item"),
@@ -62,7 +64,8 @@ const reserveArgumentsRelaxed = '{"$schema":"https://json-schema.org/draft/2020-
 const reserveResultKeys = ["reserved", "left"];
 
 function readReserveResult(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v)) return rt.mismatch(v, c, key, "an object", readReserveResult);
+  if (!rt.isObject(v) || rt.needsRepair(v, c, readReserveResult))
+    return rt.mismatch(v, c, key, "an object", readReserveResult);
   const mark = c.notes.length;
   const out: rt.Fields = {
     reserved: rt.boolean(v["reserved"], c, "reserved"),

@@ -6,7 +6,7 @@ const made = project({
   "src/text.ts": `
     /** Ends *\\/ early, with \`\${code}\`, "quotes" and
      *
-     * a paragraph. @internal
+     * a paragraph. @jsx
      * @structured */
     export interface Text {
       literal: ${JSON.stringify(NASTY)} | "other";
@@ -60,7 +60,7 @@ const minimal = () =>
 
 test("users' text stays text", () => {
   expect(types.Text.description).toBe(
-    'Ends *\\/ early, with `${code}`, "quotes" and\n\na paragraph. @internal',
+    'Ends *\\/ early, with `${code}`, "quotes" and\n\na paragraph. @jsx',
   );
   expect(types.Text.fromValue({ ...minimal(), odd: "`${" })).toMatchObject({
     literal: NASTY,

@@ -38,7 +38,7 @@ export function grammarOver(tools: ToolDefinition[]): ResponseFormat {
 const ANY_JSON: Form = { read: anyJson, layouts: () => [], strict: "{}", relaxed: "{}" };
 
 export function callIn(text: string, turn: number): ToolCall {
-  const json = unwrap(readText(ANY_JSON, text, true));
+  const json = unwrap(readText({ name: "", form: ANY_JSON }, text, true));
   const { name, arguments: args, ...others } = isObject(json) ? json : ({} as JsonSchema);
   if (typeof name === "string" && !Object.keys(others).length)
     return { id: `call_${turn}`, name, arguments: args };

@@ -18,9 +18,9 @@ export function toDate(v: unknown): Date | undefined {
 }
 
 function parseDate(text: string): Date | undefined {
-  // Digits past the millisecond would be rounded away.
+  // Digits past the millisecond are cut, as `Date` does.
   const parts =
-    isDateTime(text) && /^.{10}[^](.{8})(?:\.(\d{1,3})0*)?(?:z|([+-]\d\d):?(\d\d)?)$/i.exec(text);
+    isDateTime(text) && /^.{10}[^](.{8})(?:\.(\d{1,3})\d*)?(?:z|([+-]\d\d):?(\d\d)?)$/i.exec(text);
   if (!parts) return undefined;
   const zone = parts[3] ? `${parts[3]}:${parts[4] ?? "00"}` : "Z";
   return new Date(`${text.slice(0, 10)}T${parts[1]}.${(parts[2] ?? "").padEnd(3, "0")}${zone}`);

@@ -6,13 +6,18 @@ import { show, StructuredError, type Issue } from "./error.js";
 import { Finder, type Finding, type Listener } from "./finder.js";
 import { parseJson } from "./json.js";
 import { MAX_BRACKETS, MAX_TEXT } from "./limits.js";
-import { findRepeat, keysIn, repeatIssue } from "./repeats.js";
+import { EXACT_INTEGER, findLoss, keysIn, repeatIssue } from "./losses.js";
+import { GAP, type Fields } from "./objects.js";
 import { addRepair, type Repair, type RepairKind } from "./repair.js";
+import type { JsonScanner } from "./scanner.js";
 
-export interface Candidate {
-  finding: Finding;
+export interface Span {
   start: number;
   end: number;
+}
+
+export interface Candidate extends Span {
+  finding: Finding;
   isClosed: boolean;
   json: unknown;
   repairs: Repair[] | undefined;
@@ -23,8 +28,8 @@ export interface Candidate {
 export interface Scan {
   /** In the order of their ends. */
   candidates: Candidate[];
-  /** Where each reasoning block ends. */
-  reasoningEnds: number[];
+  /** In the order of their ends; a later block may hold earlier ones. */
+  reasoning: Span[];
   endsInReasoning: boolean;
 }
 
@@ -32,7 +37,7 @@ const TABLE = /* @__PURE__ */ new Map([[asWritten, AS_WRITTEN]]);
 
 class Collector extends Builder implements Listener {
   candidates: Candidate[] = [];
-  reasoningEnds: number[] = [];
+  reasoning: Span[] = [];
 
   private readonly reply: string;
   private repairs: Repair[] | undefined;
@@ -56,25 +61,32 @@ class Collector extends Builder implements Listener {
     const text = reply.slice(start, end);
     this.root = parseJson(text);
     if (this.root === undefined) return undefined;
-    this.issue = findRepeat(text, this.root);
+    this.issue = findLoss(text, this.root);
     this.found("json", start, end, true);
     return end;
   }
 
   override key(key: string): void {
     super.key(key);
-    if (this.hasKey(key)) this.issue ??= repeatIssue(this.path(true));
+    if (Object.hasOwn(this.innermost() as Fields, key)) this.issue ??= repeatIssue(this.path(true));
+  }
+
+  override close(hasGap?: boolean): void {
+    if (hasGap) Object.assign(this.innermost() as Fields, { [GAP]: true });
+    super.close();
   }
 
   repair(kind: RepairKind, inSlot: boolean): void {
     addRepair((this.repairs ??= []), kind, this.path(inSlot));
   }
 
-  failed(expected: string, offset: number, isJson: boolean): void {
-    if (!isJson) return;
+  failed({ expected, advice, committed }: JsonScanner, offset: number): void {
+    if (!committed) return;
     const received = show(this.reply.slice(offset, offset + 20));
     const path = this.path(!/^(?:a key|",")/.test(expected));
-    this.issue = { path, message: `expected ${expected}, before ${received}`, expected, received };
+    const message = `expected ${expected}, before ${received}${advice && `; ${advice}`}`;
+    const code = expected === EXACT_INTEGER ? "rounded" : "syntax";
+    this.issue = { code, path, message, expected, received };
   }
 
   found(finding: Finding, start: number, end: number, isClosed: boolean): void {
@@ -85,11 +97,18 @@ class Collector extends Builder implements Listener {
     this.candidates.push({ finding, start, end, isClosed, json, repairs, issue });
   }
 
-  reasoned(offset: number, discard: boolean): void {
-    this.reasoningEnds.push(offset);
+  reasoned(start: number, end: number): void {
+    const { candidates } = this;
+    this.reasoning.push({ start, end });
+    let first = candidates.length;
+    while (first && candidates[first - 1]!.end > start) first--;
     // The tag may have stood in a string that was cut off.
-    if (discard)
-      this.candidates = this.candidates.filter((it) => it.finding === "begun").slice(0, 10);
+    candidates.push(
+      ...candidates
+        .splice(first)
+        .filter((it) => it.finding === "begun")
+        .slice(0, 10),
+    );
   }
 }
 
@@ -100,7 +119,7 @@ export function scan(reply: string): Scan {
   finder.end();
   return {
     candidates: collector.candidates,
-    reasoningEnds: collector.reasoningEnds,
+    reasoning: collector.reasoning,
     endsInReasoning: !!finder.reasoning,
   };
 }

@@ -24,16 +24,22 @@ export function itemsOf(v: Set<unknown> | Map<unknown, unknown>): unknown[] {
   return isSet(v) ? Array.from(v) : Array.from(v, ([key, value]) => ({ key, value }));
 }
 
-export function unique(items: unknown[], c: Context): void {
+/** Gives a function that says whether it is shown some data for the first time. */
+function firstSights(): (value: unknown) => boolean {
   const scalars = new Set<unknown>();
   const objects = new Set<unknown>();
+  return (value) => {
+    const seen = typeof value === "object" ? objects : scalars;
+    return seen.size < seen.add(seen === objects ? fingerprint(value) : value).size;
+  };
+}
+
+export function unique(items: unknown[], c: Context): void {
+  const isNew = firstSights();
   items.forEach((item, index) => {
     // An item that failed was read as `undefined`, and has its issue already.
-    if (item === undefined && c.failures) return;
-    const seen = typeof item === "object" ? objects : scalars;
-    const size = seen.size;
-    seen.add(seen === objects ? fingerprint(item) : item);
-    if (seen.size === size) fail(item, c, index, "an item that does not repeat an earlier one");
+    if ((item === undefined && c.failures) || isNew(item)) return;
+    fail(item, c, index, "an item that does not repeat an earlier one", "repeat");
   });
 }
 
@@ -43,7 +49,8 @@ export function toSet(items: unknown[]): Set<unknown> {
 
 export function toMap(entries: unknown[], c: Context): Map<unknown, unknown> {
   const map = new Map<unknown, unknown>();
-  eachEntry(entries, c, (key, value) => !map.has(key) && map.set(key, value));
+  const isNew = firstSights();
+  eachEntry(entries, c, (key, value) => isNew(key) && map.set(key, value));
   return map;
 }
 
@@ -65,7 +72,7 @@ function eachEntry(
   (entries as (Entry | undefined)[]).forEach((entry, index) => {
     if (!entry || (entry.key === undefined && c.failures) || add(entry.key, entry.value)) return;
     const mark = c.notes.length;
-    fail(entry.key, c, "key", "a key that does not repeat an earlier one");
+    fail(entry.key, c, "key", "a key that does not repeat an earlier one", "repeat");
     leave(c, mark, index);
   });
 }

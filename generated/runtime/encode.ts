@@ -2,8 +2,8 @@
 
 import { encodeScalar } from "./builtins.js";
 import { isMap, isSet, itemsOf } from "./collections.js";
-import { createContext, type Context, type Reader } from "./context.js";
-import { accepts, fieldOf, membersTagged, type Layout, type LayoutTable } from "./layout.js";
+import { accepts, createContext, type Context, type Reader } from "./context.js";
+import { fieldOf, membersTagged, type Layout, type LayoutTable } from "./layout.js";
 import { isPlain, own, put, type Fields } from "./objects.js";
 import { attempt, fullest } from "./unions.js";
 
@@ -136,4 +136,11 @@ function mayHold(member: Reader, value: unknown, table: LayoutTable): boolean {
 
 function isScalarOf(reader: Reader, value: unknown): boolean {
   return typeof value === "object" || accepts(reader, value);
+}
+
+/** For a tool's result: `toJSON` is honoured, and a built-in type is written as in the plain form. */
+export function toJson(v: unknown): unknown {
+  const json = isSet(v) || isMap(v) ? itemsOf(v) : encodeScalar(v);
+  const custom = (json as { toJSON?: unknown } | null)?.toJSON;
+  return typeof custom === "function" ? encodeScalar(custom.call(json)) : json;
 }

@@ -8,7 +8,20 @@ export type ErrorKind =
 
 export type Path = (string | number)[];
 
+/** What is wrong, in a word that stays the same when messages change. */
+export type IssueCode =
+  | "mismatch"
+  | "missing"
+  | "unknown-key"
+  | "size"
+  | "repeat"
+  | "ambiguous"
+  | "syntax"
+  | "rounded"
+  | "rule";
+
 export interface Issue {
+  code: IssueCode;
   path: Path;
   message: string;
   expected?: string;
@@ -28,7 +41,15 @@ export class StructuredError extends Error {
     this.kind = kind;
     this.issues = issues;
     // Compiled to ES5, a subclass of Error loses its prototype.
-    Object.setPrototypeOf(this, StructuredError.prototype);
+    Object.setPrototypeOf(this, new.target.prototype);
+  }
+
+  /** Each generated folder has its own copy of the class; all of them count as one. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    if (this !== StructuredError)
+      return Object.prototype.isPrototypeOf.call(this.prototype, value as object);
+    const error = value as Partial<StructuredError> | undefined;
+    return typeof error?.feedback === "function" && Array.isArray(error.issues);
   }
 
   /** Text to send back to the model, so that it can correct its answer. */
@@ -37,10 +58,16 @@ export class StructuredError extends Error {
   }
 }
 
-// Each generated folder has its own copy of the class; all of them count as one.
-Object.defineProperty(StructuredError, Symbol.hasInstance, {
-  value: (value: Error | undefined) => value?.name === "StructuredError",
-});
+export function issueOf(
+  code: IssueCode,
+  path: Path,
+  expected: string,
+  received: string,
+  advice = "",
+): Issue {
+  const message = `expected ${expected}, received ${received}${advice && `; ${advice}`}`;
+  return { code, path, message, expected, received };
+}
 
 export function tooDeep(): StructuredError {
   return new StructuredError("limit", `The value is nested more than ${MAX_DEPTH} levels deep.`);

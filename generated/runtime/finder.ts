@@ -3,7 +3,7 @@
 // Finds the outermost JSON values in a reply, among prose, fences and reasoning, a chunk at a time.
 import { tooDeep } from "./error.js";
 import { MAX_DEPTH } from "./limits.js";
-import { markerEnding } from "./reasoning.js";
+import { fenceEnding, markerEnding, REASONING_WORD } from "./reasoning.js";
 import { JsonScanner, type Sink } from "./scanner.js";
 
 /**
@@ -15,21 +15,22 @@ export type Finding = "json" | "broken" | "prose" | "cut" | "begun";
 export interface Listener extends Sink {
   /** A bracket opens outside any JSON. May return where a value ends that it has read by other means. */
   begin(start: number): number | undefined;
-  /** What was begun has a syntax error or, without `isJson`, was prose after all. */
-  failed(expected: string, offset: number, isJson: boolean): void;
+  /** What was begun has a syntax error or, where the scanner had not committed, was prose after all. */
+  failed(scanner: JsonScanner, offset: number): void;
   /** Reported in the order of their ends. `isClosed`: by the matching bracket. */
   found(finding: Finding, start: number, end: number, isClosed: boolean): void;
-  /** All that came before `offset` was reasoning, where `discard` is set; else only one block of it. */
-  reasoned(offset: number, discard: boolean): void;
+  /** A block of reasoning has ended. Whatever was found inside it is void. */
+  reasoned(start: number, end: number): void;
 }
 
 const FENCE = /\n[ \t]*```$/;
-const IN_PROSE = /[[\]{}>\u25b7`]/g;
+const IN_PROSE = /[[\]{}>\u25b7`~]/g;
+const AFTER_FENCE_NAME = /[^\w \t`~-]/g;
 const IN_BROKEN_JSON = /[[\]{}>\u25b7`"'\\\n]/g;
 const LOOK_BEHIND = 80;
 
 export class Finder {
-  /** The name of the reasoning tag that is open. */
+  /** The name of the reasoning tag that is open, or the bar of such a fence. */
   reasoning = "";
 
   private readonly listener: Listener;
@@ -49,6 +50,13 @@ export class Finder {
   private quote = "";
   private escapedAt = -1;
   private failedAt = -1;
+  private reasoningStart = 0;
+  /** Where each opening marker stood that counts only if it is closed. */
+  private readonly unpaired = new Map<string, number>();
+  /** Set from a fence's third character to the end of its name. */
+  private inFenceLine = false;
+  /** Fences that are open inside a fence of reasoning. */
+  private innerFences = 0;
 
   constructor(listener: Listener) {
     this.listener = listener;
@@ -97,6 +105,7 @@ export class Finder {
       this.base = start + 1;
       this.push(held.slice(1));
     }
+    if (this.inFenceLine) this.readFence(this.recent, this.base, true);
     this.abandon(this.base);
   }
 
@@ -106,7 +115,7 @@ export class Finder {
    */
   private recover(offset: number): boolean {
     const { scanner, start } = this;
-    this.listener.failed(scanner.expected, offset, scanner.committed);
+    this.listener.failed(scanner, offset);
     if (scanner.committed) {
       this.failedAt = offset;
       this.owed = scanner.closers;
@@ -123,15 +132,25 @@ export class Finder {
 
   /** Reads up to and including the next character that matters outside JSON. */
   private readProse(chunk: string, from: number): number {
-    const pattern = this.owed.length ? IN_BROKEN_JSON : IN_PROSE;
+    const pattern = this.inFenceLine
+      ? AFTER_FENCE_NAME
+      : this.owed.length
+        ? IN_BROKEN_JSON
+        : IN_PROSE;
     pattern.lastIndex = from;
     if (!pattern.test(chunk)) return chunk.length;
     const next = pattern.lastIndex;
     const char = chunk[next - 1]!;
     const offset = this.base + next;
+    if (this.inFenceLine) {
+      this.readFence(this.behind(chunk, next - 1), offset - 1, char === "\n" || char === "\r");
+      return next - 1;
+    }
     const isAngle = char === ">" || char === "\u25b7";
     if ((isAngle || char === "]") && this.readMarker(chunk, next)) return next;
-    if (this.reasoning || isAngle) return next;
+    const isBar = (char === "`" || char === "~") && !this.quote;
+    if (isBar) this.inFenceLine = this.behind(chunk, next).endsWith(char.repeat(3));
+    if (this.reasoning || isAngle || char === "~") return next;
     if (char === "`") {
       // The line break before a fence that stopped the scanner was the scanner's to read.
       const pattern = offset - 3 === this.failedAt ? /```$/ : FENCE;
@@ -170,18 +189,52 @@ export class Finder {
   }
 
   private readMarker(chunk: string, next: number): boolean {
-    const marker = markerEnding(this.behind(chunk, next));
+    const text = this.behind(chunk, next);
+    const marker = markerEnding(text);
     if (!marker) return false;
-    if (!marker.closes) {
-      if (!this.reasoning && !this.owed.length) this.reasoning = marker.name;
-    } else if (!this.reasoning || this.reasoning === marker.name) {
+    // In a string of broken JSON it is text, unless reasoning is known to be open.
+    const isInString = this.quote || text[text.length - marker.length - 1] === '"';
+    if (isInString && this.owed.length && !this.reasoning) return false;
+    const { name } = marker;
+    const end = this.base + next;
+    if (marker.closes) {
       // Some chat templates put the opening marker in the prompt, so a lone closing one ends reasoning too.
-      this.listener.reasoned(this.base + next, !this.reasoning);
-      this.reasoning = this.quote = "";
-      this.brackets = [];
-      this.owed = [];
-    }
+      if (!this.reasoning) this.endReasoning(this.unpaired.get(name) ?? 0, end);
+      else if (this.reasoning === name) this.endReasoning(this.reasoningStart, end);
+      this.unpaired.delete(name);
+    } else if (marker.needsPair) {
+      if (!this.unpaired.has(name)) this.unpaired.set(name, end - marker.length);
+      return false;
+    } else this.beginReasoning(name, end - marker.length);
     return !this.owed.length;
+  }
+
+  private readFence(text: string, end: number, endsLine: boolean): void {
+    this.inFenceLine = false;
+    const fence = fenceEnding(text);
+    if (!fence) return;
+    const { bar, name } = fence;
+    if (!this.reasoning) {
+      if (endsLine && REASONING_WORD.test(name) && !/^json/i.test(name))
+        this.beginReasoning(bar, end - fence.length);
+    } else if (bar.startsWith(this.reasoning)) {
+      if (name && endsLine) this.innerFences++;
+      else if (this.innerFences) this.innerFences--;
+      else this.endReasoning(this.reasoningStart, end - fence.length + bar.length);
+    }
+  }
+
+  private beginReasoning(name: string, start: number): void {
+    if (this.reasoning || this.owed.length) return;
+    this.reasoning = name;
+    this.reasoningStart = start;
+  }
+
+  private endReasoning(start: number, end: number): void {
+    this.listener.reasoned(start, end);
+    this.reasoning = this.quote = "";
+    this.brackets = [];
+    this.owed = [];
   }
 
   /** A fence, like the end of the reply, ends whatever was left open. */

@@ -11,6 +11,7 @@ export * from "./form.js";
 export * from "./formats.js";
 export * from "./json.js";
 export * from "./layout.js";
+export * from "./losses.js";
 export * from "./objects.js";
 export * from "./output.js";
 export * from "./repair.js";

@@ -2,21 +2,33 @@
 
 // Readers for `unknown`, `{}` and `object`.
 import { descend, fail, leave, mismatch, type Context, type Key, type Reader } from "./context.js";
-import { isPlain, put, type Fields } from "./objects.js";
-import { findRepeat } from "./repeats.js";
+import { checkGap, countKeys, isPlain, put, type Fields } from "./objects.js";
+import { findLoss } from "./losses.js";
 import { isNumber } from "./scalars.js";
 
-export const anyJson: Reader = (v, c, key) => {
+export const anyJson: Reader = (given, c, key) => {
+  const v = c.typed?.toJson && given !== undefined ? c.typed.toJson(given) : given;
   if (v === null || typeof v === "string" || typeof v === "boolean" || isNumber(v)) return v;
-  if (!Array.isArray(v) && !isPlain(v)) return fail(v, c, key, "a JSON value");
+  if (!Array.isArray(v) && !isData(v)) return fail(v, c, key, "a JSON value");
   descend(c);
   const mark = c.notes.length;
-  const out = Array.isArray(v) ? Array.from(v, (item, i) => anyJson(item, c, i)) : copyFields(v, c);
+  const out = Array.isArray(v)
+    ? Array.from(v, (item, i) => anyJson(c.typed?.toJson ? (item ?? null) : item, c, i))
+    : copyFields(v, c);
   c.depth--;
   return leave(c, mark, key, out);
 };
 
+/** A class that hides its state or has a `toJSON` would lose data, or leak it, if its keys were copied. */
+function isData(v: unknown): v is Fields {
+  if (!isPlain(v)) return false;
+  const prototype: unknown = Object.getPrototypeOf(v);
+  const isLiteral = !prototype || !Object.getPrototypeOf(prototype);
+  return isLiteral || (typeof v["toJSON"] !== "function" && countKeys(v) > 0);
+}
+
 function copyFields(v: Fields, c: Context): Fields {
+  checkGap(v, c);
   const out: Fields = {};
   for (const key of Object.keys(v))
     if (v[key] !== undefined) put(out, key, anyJson(v[key], c, key));
@@ -45,7 +57,8 @@ export function parseJson(text: string): unknown {
 export function embedded(v: unknown, c: Context, key: Key, reader: Reader): unknown {
   const json = typeof v === "string" ? parseJson(v) : undefined;
   if (json === undefined) return fail(v, c, key, "JSON text in a string");
-  return findRepeat(v as string, json)
-    ? fail(v, c, key, "JSON text that repeats no key")
+  const loss = findLoss(v as string, json);
+  return loss
+    ? fail(v, c, key, `JSON text with ${loss.expected}`, loss.code)
     : reader(json, c, key);
 }

@@ -31,7 +31,7 @@ export function standard<T>(
       const result = read(value);
       if (result.ok) return { value: result.value };
       const { issues, message } = result.error;
-      return { issues: issues.length ? issues : [{ path: [], message }] };
+      return { issues: issues.length ? issues : [{ code: "mismatch", path: [], message }] };
     },
     jsonSchema: {
       // A provider's form is in that provider's dialect, whichever draft is asked for.

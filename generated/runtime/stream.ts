@@ -5,10 +5,12 @@ import { checkText } from "./candidates.js";
 import type { Reader } from "./context.js";
 import { StructuredError } from "./error.js";
 import { Finder, type Listener } from "./finder.js";
-import { mendOf, tableOf, unwrap, type Form, type Result } from "./form.js";
+import { mendOf, tableOf, unwrap, type Form, type NamedForm, type Result } from "./form.js";
 import { anyJson, nonNullJson, objectJson } from "./json.js";
 import type { LayoutTable } from "./layout.js";
 import { isPlain, put, type Fields } from "./objects.js";
+import { isEnvelope, soleListKey, takesArrays } from "./root.js";
+import type { JsonScanner } from "./scanner.js";
 
 /** What is known of a `T` so far. A union stays a union, so its tag still narrows it. */
 export type DeepPartial<T> = unknown extends T
@@ -48,57 +50,81 @@ export interface Stream<T> {
 const aroundString: Reader = (v) => v;
 
 class PartialValue extends Builder implements Listener {
-  /** An earlier candidate stays on show until a later one has something of its own. */
-  private earlier: unknown;
-  private readonly inner: Reader | undefined;
-  private awaitsKey = false;
   rootReader: Reader;
 
-  constructor(form: Form, table: LayoutTable, repair: boolean) {
-    super(table, mendOf(form, repair));
-    this.rootReader = form.read;
-    this.inner = repair && form.wrapped ? table.get(form.read)!.fields![0]![1] : undefined;
+  private readonly type: NamedForm;
+  private readonly repairs: boolean;
+  /** An earlier candidate stays on show until a later one has something of its own. */
+  private earlier: unknown;
+  /** Where the candidate on show starts. */
+  private shownFrom = 0;
+  /** Set until a bracket or key shows which layers the answer has around it. */
+  private isAtTop = false;
+
+  constructor(type: NamedForm, table: LayoutTable, repair: boolean) {
+    super(table, mendOf(type.form, repair));
+    this.type = type;
+    this.repairs = repair;
+    this.rootReader = type.form.read;
   }
 
   current(): unknown {
     return this.hasContent || this.earlier === undefined ? this.root : this.earlier;
   }
 
-  begin(): undefined {
+  begin(start: number): undefined {
     if (this.hasContent) this.earlier = this.root;
+    this.shownFrom = start;
     this.reset(this.rootReader);
-    this.awaitsKey = !!this.inner;
+    this.isAtTop = this.repairs && this.rootReader !== aroundString;
     return undefined;
   }
 
-  // Where the root's wrapper is missing, the first bracket or key shows it.
   override open(isArray: boolean): void {
-    if (this.awaitsKey && isArray) this.unwrap();
+    if (this.isAtTop && isArray) {
+      const { form } = this.type;
+      const listKey = soleListKey(form);
+      // The only item of a list is read as if the list were not there.
+      if (listKey === undefined && !takesArrays(form)) return;
+      this.isAtTop = false;
+      if (listKey === undefined) this.reset(this.unwrapped());
+      else {
+        super.open(false);
+        super.key(listKey);
+      }
+    }
     super.open(isArray);
   }
 
   override key(key: string): void {
-    if (this.awaitsKey && key !== "value") {
-      this.unwrap();
-      super.open(false);
+    if (this.isAtTop) {
+      if (isEnvelope(this.type, key)) return this.reset(this.rootReader);
+      this.isAtTop = false;
+      if (this.type.form.wrapped && key.toLowerCase() !== "value") {
+        this.reset(this.unwrapped());
+        super.open(false);
+      }
     }
-    this.awaitsKey = false;
     super.key(key);
   }
 
-  private unwrap(): void {
-    this.awaitsKey = false;
-    this.reset(this.inner!);
+  override close(): void {
+    if (this.isOpen()) super.close();
   }
 
-  reasoned(_offset: number, discard: boolean): void {
-    if (!discard) return;
+  private unwrapped(): Reader {
+    const { form } = this.type;
+    return form.wrapped ? tableOf(form).get(form.read)!.fields![0]![1] : form.read;
+  }
+
+  reasoned(start: number): void {
+    if (start > this.shownFrom) return;
     this.earlier = undefined;
     this.reset(this.rootReader);
   }
 
-  failed(_expected: string, _offset: number, isJson: boolean): void {
-    if (!isJson) this.reset(this.rootReader);
+  failed({ committed }: JsonScanner): void {
+    if (!committed) this.reset(this.rootReader);
   }
 
   repair(): void {}
@@ -119,12 +145,13 @@ function streamTableOf(form: Form): LayoutTable {
 }
 
 export function createStream<T>(
-  form: Form,
+  type: NamedForm,
   repair: boolean,
   finish: (text: string) => Result<T>,
 ): Stream<T> {
+  const { form } = type;
   const table = streamTableOf(form);
-  const partial = new PartialValue(form, table, repair);
+  const partial = new PartialValue(type, table, repair);
   const finder = new Finder(partial);
   let mayBeString = !!table.get(form.read)?.text;
   let text = "";

@@ -2,6 +2,7 @@
 
 // What the text around a candidate says about it.
 import type { Candidate } from "./candidates.js";
+import { disowns } from "./wording.js";
 
 function isFollowedBy(pattern: RegExp, text: string, { end }: Candidate): boolean {
   pattern.lastIndex = end;
@@ -11,15 +12,20 @@ function isFollowedBy(pattern: RegExp, text: string, { end }: Candidate): boolea
 const before = (text: string, { start }: Candidate): string =>
   text.slice(Math.max(0, start - 120), start);
 
+const after = (text: string, { end }: Candidate): string => text.slice(end, end + 120);
+
 const sticky = (pattern: RegExp): RegExp => new RegExp(pattern.source, "y");
 
 const SEPARATOR = /* @__PURE__ */ sticky(/\s*[,\]}]/);
 const NOTHING_MORE = /* @__PURE__ */ sticky(/\s*$/);
-const LINE_END = /* @__PURE__ */ sticky(/[ \t`]*(?:[\r\n<]|$)/);
+const LINE_END = /* @__PURE__ */ sticky(/[ \t`*]*(?:[\r\n<]|$)/);
 const ANOTHER_KEY = /* @__PURE__ */ sticky(
   /[\s,\]}]*(["'])[^"'\n]{0,100}\1\s*:|\s*,\s*"[^"\n]*"?$/,
 );
 const STRAY_END = /* @__PURE__ */ sticky(/\s*,[^[\]{}]*[\]}]|[^[\]{}\n]*"[ \t]*[\]}](?!["'`])/);
+
+const SENTENCE_OPEN = /* @__PURE__ */ new RegExp("[\\p{L}\\p{M}\\p{N},:=\uff0c\uff1a]$", "u");
+const RUNS_ON = /* @__PURE__ */ new RegExp("[\\p{L},;\u060c\u2013\u2014\u3001\uff0c\uff1b]", "u");
 
 /** Of brackets in prose and what stands inside them, keeps the inner unless it stands there as a value would. */
 export function outermost(text: string, candidates: Candidate[]): Candidate[] {
@@ -31,12 +37,15 @@ export function outermost(text: string, candidates: Candidate[]): Candidate[] {
       if (finding === "prose") enclosure = candidate;
       kept.push(candidate);
     } else if (finding === "prose" ? !isClosed : !isInValuePosition(text, candidate)) {
-      // The enclosure can be an attempt only by the text before this.
-      enclosure.end = start;
       kept.push(candidate);
     }
   }
-  return kept.sort((a, b) => a.start - b.start);
+  kept.sort((a, b) => a.start - b.start);
+  // Brackets in prose can be an attempt only by the text before what they hold.
+  kept.forEach((it, i) => {
+    if (it.finding === "prose") it.end = Math.min(it.end, kept[i + 1]?.start ?? it.end);
+  });
+  return kept;
 }
 
 function isInValuePosition(text: string, candidate: Candidate): boolean {
@@ -57,29 +66,59 @@ export function isFragment(text: string, candidate: Candidate, followsUnclosed: 
   );
 }
 
-/** `Item[]`, `data["key"]` or a checkbox: code or Markdown, and no JSON. */
+/** `Item[]`, `data["key"]`, a checkbox or the body of a declaration: code or Markdown, and no JSON. */
 export function isNotation(text: string, candidate: Candidate): boolean {
-  const { start, end } = candidate;
-  if (text[start] !== "[") return false;
+  const { start, end, finding } = candidate;
   const head = before(text, candidate);
+  if (text[start] === "{")
+    return finding !== "json" && /\b(?:interface \w+(?: extends \w+)?|type \w+ =)\s*$/.test(head);
   if (/\w/.test(head.slice(-1))) return !/```\w+$/.test(head);
   return end - start === 3 && text[start + 1] === " " && /[-*+.] $/.test(head.slice(-2));
 }
 
-/** `[1]`, `[]` or `{}` in the run of a sentence, which fits many a type by chance. */
-export function isAside(text: string, candidate: Candidate): boolean {
-  const { start, end } = candidate;
-  if (end - start > 5 || !/^(?:\[\d{0,3}\]|\{\})$/.test(text.slice(start, end))) return false;
-  const lines = before(text, candidate);
-  const head = lines.slice(lines.lastIndexOf("\n") + 1).trimEnd();
-  if (/(?:[:=]|\b(?:is|are))[ `]*$/.test(head)) return false;
-  return !(/(?:^|[>\]]|```\w*)`?$/.test(head) && isFollowedBy(LINE_END, text, candidate));
+/** It has its lines to itself, but for a fence, a tag, or a lead-in that ends with a colon. */
+export function standsApart(text: string, candidate: Candidate): boolean {
+  const head = before(text, candidate);
+  const line = head.slice(head.lastIndexOf("\n") + 1);
+  return /(?:^|[>:\uff1a]|```\w*)[ \t`*]*$/.test(line) && isFollowedBy(LINE_END, text, candidate);
 }
 
-/** The sentence that leads up to it offers it as an illustration. */
-export function isExample(text: string, candidate: Candidate): boolean {
-  const lead = before(text, candidate).replace(/(?:\s|```\w*)+$/, "");
-  return /\b(?:example|instance|e\.g\.|such as|like|template)(?!\w)[^.!?\n]{0,40}$/i.test(lead);
+/** Whether the reply mentions a value rather than answers with it. */
+export function isQuotation(text: string, candidate: Candidate): boolean {
+  const head = before(text, candidate);
+  const tail = after(text, candidate);
+  // An item of a list or table, or a block quote.
+  if (/(?:^|\n)[ \t]*(?:(?:[-*+\u2022>]|\d+[.)])[ \t]+`?|\|[^\n]*)$/.test(head)) return true;
+  const lead = withoutMarkup(head);
+  const isIntroduced = /[:=\uff1a]$/.test(lead);
+  // A citation or a pair of empty brackets fits many a type by chance, so it needs more to be an answer.
+  const isSlight = /^(?:\[[\d, ]{0,30}\]|\{\})$/.test(
+    text.slice(candidate.start, candidate.start + 33).slice(0, candidate.end - candidate.start),
+  );
+  if (isSlight && !isIntroduced && !standsApart(text, candidate)) return true;
+  const rest = tail.replace(/^(?:\s*(?:```|~~~)|[`*_"'\u201d\u00bb)])*/, "");
+  return disowns(lead, rest) || (SENTENCE_OPEN.test(lead) && goesOn(rest, isIntroduced));
+}
+
+/** The text before a value, less the fence, quote or emphasis that opens it. */
+function withoutMarkup(head: string): string {
+  let end = head.length;
+  for (;;) {
+    while (end && /[\s`*_"'\u201c\u00ab(~]/.test(head[end - 1]!)) end--;
+    const fence = /(?:```|~~~)\w+$/.exec(head.slice(Math.max(0, end - 12), end));
+    if (!fence) return head.slice(0, end);
+    end -= fence[0].length;
+  }
+}
+
+/** Whether the sentence that led up to a value goes on after it. */
+function goesOn(rest: string, isIntroduced: boolean): boolean {
+  const [, space = "", first = ""] = /^(\s*)(\S)/.exec(rest) ?? [];
+  const isLowerCase = first !== first.toUpperCase();
+  if (space.includes("\n")) return !isIntroduced && isLowerCase;
+  // After a colon and the value, a capital letter starts a new sentence.
+  const isCapital = first !== first.toLowerCase();
+  return RUNS_ON.test(first) && !(isIntroduced && isCapital);
 }
 
 /** A fence that names its language has been opened, and nothing has come. */

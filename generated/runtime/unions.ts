@@ -5,6 +5,7 @@ import {
   fail,
   leave,
   mismatch,
+  needsRepair,
   type Attempt,
   type Context,
   type Key,
@@ -18,7 +19,7 @@ import { own, type Fields } from "./objects.js";
 
 /** Reads `v` aside from `c`. Outcomes are remembered, which keeps nested unions linear. */
 export function attempt(reader: Reader, v: unknown, c: Context, mend?: Mend): Attempt {
-  const tried = typeof v === "object" ? c.tried : undefined;
+  const { tried } = c;
   const earlier = tried?.get(v);
   const known = earlier?.find((it) => it.reader === reader && it.context.mend === mend);
   if (known) return known;
@@ -37,6 +38,7 @@ export function adopt({ value, context }: Attempt, c: Context, key: Key): unknow
   if (context.notes.length && c.failures < MAX_ISSUES) c.notes.push({ key, inner: context.notes });
   c.failures += context.failures;
   c.repairs += context.repairs;
+  c.dropped += context.dropped;
   return value;
 }
 
@@ -46,16 +48,19 @@ export function firstOf(v: unknown, c: Context, key: Key, members: Reader[]): un
   let attempts: Attempt[] = [];
   for (const member of members) {
     const outcome = attempt(member, v, scope);
-    if (!outcome.context.failures) return outcome.value;
+    if (!outcome.context.failures && !outcome.context.dropped) return outcome.value;
     attempts.push(outcome);
   }
+  // A key that one member leaves out of a typed value may be a field of another.
+  const whole = c.typed && fullest(attempts);
+  if (whole) return adopt(whole, c, key);
   if (c.mend) {
     attempts = members.map((member) => attempt(member, v, scope, c.mend));
     const [first, ...others] = attempts.filter((it) => !it.context.failures);
     if (first) {
       return others.every((it) => fingerprint(it.value) === fingerprint(first.value))
         ? adopt(first, c, key)
-        : fail(v, c, key, "a value that is exactly one of the alternatives");
+        : fail(v, c, key, "a value that is exactly one of the alternatives", "ambiguous");
     }
   }
   return adopt(
@@ -69,7 +74,7 @@ export function firstOf(v: unknown, c: Context, key: Key, members: Reader[]): un
 export function fullestOf(v: unknown, c: Context, key: Key, members: Reader[]): unknown {
   const scope = c.tried ? c : { ...c, tried: new Map() };
   const best = fullest(members.map((member) => attempt(member, v, scope)));
-  if (best) return best.value;
+  if (best) return adopt(best, c, key);
   const repaired = c.mend && fullest(members.map((member) => attempt(member, v, scope, c.mend)));
   return firstOf(
     v,
@@ -89,7 +94,8 @@ export function fullest(attempts: Attempt[]): Attempt | undefined {
 }
 
 function dropsMore(a: Attempt, b: Attempt): boolean {
-  return countNulls(a.value) < countNulls(b.value);
+  const more = a.context.dropped - b.context.dropped;
+  return more ? more > 0 : countNulls(a.value) < countNulls(b.value);
 }
 
 function countNulls(value: unknown): number {
@@ -104,10 +110,8 @@ function countNulls(value: unknown): number {
 /** How far a value is from a member. A wrong key at its top says more than faults further in. */
 function distance({ context }: Attempt): number {
   const notes = context.notes.flatMap((note) => note.inner ?? note);
-  const faults = notes.filter((note) => note.expected);
-  const keys = faults.filter(
-    (note) => note.received === undefined || note.expected === "no such key",
-  );
+  const faults = notes.filter((note) => note.code);
+  const keys = faults.filter((note) => note.code === "missing" || note.code === "unknown-key");
   return (keys.length + faults.length) * MAX_ISSUES + Math.min(context.failures, MAX_ISSUES - 1);
 }
 
@@ -120,6 +124,7 @@ export function unknownTag(
   values: Literal[],
   union: Reader,
 ): unknown {
+  if (needsRepair(v, c, union)) return mismatch(v, c, key, "an object", union);
   const { failures } = c;
   const mark = c.notes.length;
   const readTag: Reader = (value, context, at) =>

@@ -44,7 +44,7 @@ function readTarget(v: unknown, c: rt.Context, key: rt.Key): unknown {
 
 function readConfigTargets(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readConfigTargets);
-  if (v.length < 1) rt.fail(v, c, key, "at least 1 item");
+  if (v.length < 1) rt.fail(v, c, key, "at least 1 item", "size");
   const mark = c.notes.length;
   const out = rt.slots(v.length);
   for (let i = 0; i < v.length; i++) out[i] = readTarget(v[i], c, i);
@@ -76,7 +76,8 @@ const limitsKeys = [
 ];
 
 function readLimits(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readLimits);
+  if (!rt.isPlain(v) || rt.needsRepair(v, c, readLimits))
+    return rt.mismatch(v, c, key, "an object", readLimits);
   const mark = c.notes.length;
   const out: rt.Fields = {};
   if (v["properties"] != null) out["properties"] = readCount(v["properties"], c, "properties");
@@ -101,7 +102,8 @@ function readLimits(v: unknown, c: rt.Context, key: rt.Key): unknown {
 const configLimitsKeys = ["openai", "anthropic", "gemini", "selfhosted", "plain"];
 
 function readConfigLimits(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readConfigLimits);
+  if (!rt.isPlain(v) || rt.needsRepair(v, c, readConfigLimits))
+    return rt.mismatch(v, c, key, "an object", readConfigLimits);
   const mark = c.notes.length;
   const out: rt.Fields = {};
   if (v["openai"] != null) out["openai"] = readLimits(v["openai"], c, "openai");
@@ -129,7 +131,8 @@ const configKeys = [
 ];
 
 function readConfig(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readConfig);
+  if (!rt.isPlain(v) || rt.needsRepair(v, c, readConfig))
+    return rt.mismatch(v, c, key, "an object", readConfig);
   const mark = c.notes.length;
   const out: rt.Fields = {};
   if (v["$schema"] != null) out["$schema"] = rt.string(v["$schema"], c, "$schema");

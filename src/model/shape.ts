@@ -143,7 +143,7 @@ export interface Declared {
 export interface DeclaredTool extends Declared {
   /** In order, with `undefined` for one that is ignored; none if the function takes the arguments as one object. */
   parameters: (Field | undefined)[] | undefined;
-  /** None if it returns nothing, or any JSON. */
+  /** `never` if it returns nothing; none if it may return anything. */
   result: Shape | undefined;
 }
 
