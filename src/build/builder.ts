@@ -1,13 +1,13 @@
 // One full build: settings, compiler, Prettier, folder. Watch mode keeps a builder, and so a warm compiler.
 import type { Invocation } from "../config/invocation.js";
 import { loadSettings, type Settings } from "../config/load.js";
-import { Disk } from "../disk.js";
-import { Stop } from "../errors.js";
-import { noteOwnFiles } from "../package.js";
-import { keepCompiledCode } from "../read/compiler.js";
+import { Disk } from "../io/disk.js";
+import { Stop } from "../diagnostics/errors.js";
+import { noteOwnFiles } from "../io/package.js";
+import { keepCompiledCode } from "../read/compiler/load.js";
 import { ParseCache, readModel } from "../read/index.js";
 import { writeCache, type Cached } from "./cache.js";
-import { emitAll, type Emitted, type Output } from "./compile.js";
+import { emitAll, type Emitted, type Output } from "../compile/files.js";
 import { applyChanges, normalized, ownedPaths, planChanges, readFolder } from "./folder.js";
 import { format, type Formatted } from "./format.js";
 import type { GenerateResult } from "./generate.js";

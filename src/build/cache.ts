@@ -1,7 +1,7 @@
 import type { Invocation } from "../config/invocation.js";
-import { digest } from "../disk.js";
-import { cacheFolderOf, PACKAGE_ROOT } from "../package.js";
-import { readSealed, writeSealed } from "../write.js";
+import { digest } from "../io/disk.js";
+import { cacheFolderOf, PACKAGE_ROOT } from "../io/package.js";
+import { readSealed, writeSealed } from "../io/write.js";
 import type { Formatted } from "./format.js";
 import type { BuildRecord } from "./record.js";
 

@@ -1,18 +1,18 @@
 // `gen-schemas explain`: what each target is sent, and at what cost.
 import { relative } from "node:path";
-import { Disk, slashed } from "../disk.js";
-import { Stop } from "../errors.js";
+import { Disk, slashed } from "../io/disk.js";
+import { Stop } from "../diagnostics/errors.js";
 import { graphOf } from "../model/graph.js";
-import { positionOf, type Problem, type Skipped } from "../model/problem.js";
+import { positionOf, type Problem, type Skipped } from "../diagnostics/problem.js";
 import type { Declared, DeclaredTool } from "../model/shape.js";
 import { ParseCache, readModel } from "../read/index.js";
 import { LIMIT_NOUNS } from "../targets/limits.js";
 import { plural } from "../text.js";
-import { NO_TYPES } from "./compile.js";
-import { buildForms, type BuiltForm } from "./forms.js";
+import { NO_TYPES } from "../compile/files.js";
+import { buildForms, type BuiltForm } from "../compile/forms.js";
 import type { Invocation } from "../config/invocation.js";
 import { loadSettings } from "../config/load.js";
-import { buildTools } from "./tools.js";
+import { buildTools } from "../compile/tools.js";
 
 /** A type past a limit is explained too, since that is when it helps most. */
 export function explain(

@@ -10,11 +10,11 @@ import {
   rmSync,
 } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
-import { isGenerated } from "../banner.js";
-import { ifPermitted, ifPresent } from "../disk.js";
-import type { Problem } from "../model/problem.js";
+import { isGenerated } from "../emit/modules/banner.js";
+import { ifPermitted, ifPresent } from "../io/disk.js";
+import type { Problem } from "../diagnostics/problem.js";
 import { TARGET_NAMES } from "../model/targets.js";
-import { TEMPORARY, writeTogether } from "../write.js";
+import { TEMPORARY, writeTogether } from "../io/write.js";
 
 export interface Change {
   /** Within the output folder. */
@@ -24,7 +24,16 @@ export interface Change {
   after: string | undefined;
 }
 
-export const SUBFOLDERS = ["runtime", "client", ...TARGET_NAMES.map((it) => `schemas/${it}`)];
+export const SUBFOLDERS = [
+  "runtime/core",
+  "runtime/encode",
+  "runtime/reply",
+  "runtime/stream",
+  "runtime",
+  "tools",
+  "client",
+  ...TARGET_NAMES.map((it) => `schemas/${it}`),
+];
 
 const IMPORTED = / from ["'](\.[^"']+?)(?:\.[jt]s)?["']/g;
 const NAMED_SCHEMA = /\/\/ (schemas\/\w+\/[^/\s]+\.json)\r?\n\s*"?(?:strict|relaxed)"?:/g;

@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type * as Prettier from "prettier";
-import { ancestorsOf, digest, type Disk } from "../disk.js";
-import { Stop } from "../errors.js";
+import { ancestorsOf, digest, type Disk } from "../io/disk.js";
+import { Stop } from "../diagnostics/errors.js";
 
 export interface Formatted {
   /** For each file, a digest of its unformatted text and options, and one of the result. */

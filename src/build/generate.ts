@@ -1,10 +1,10 @@
 // The light half of a build: if the cache still tells the truth, the compiler is never loaded.
 import { invocationOf, type Invocation, type Options } from "../config/invocation.js";
-import { Disk } from "../disk.js";
-import { Stop } from "../errors.js";
+import { Disk } from "../io/disk.js";
+import { Stop } from "../diagnostics/errors.js";
 import { readCache, type Cached } from "./cache.js";
 import { changesSince } from "./record.js";
-import { GenerateError } from "./report.js";
+import { GenerateError } from "../diagnostics/report.js";
 
 export interface GenerateResult {
   /** The output folder. */

@@ -4,7 +4,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ifPermitted } from "../disk.js";
+import { ifPermitted } from "../io/disk.js";
 
 const MARKER = /^\.gen-schemas-(\d+)-[\w-]+\.lock$/;
 

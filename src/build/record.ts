@@ -1,7 +1,7 @@
 // What a build saw and what it left. If both are still so, building again would change nothing.
 import { posix } from "node:path";
-import { ancestorsOf, digest, Disk, type Fact } from "../disk.js";
-import { cacheFolderOf } from "../package.js";
+import { ancestorsOf, digest, Disk, type Fact } from "../io/disk.js";
+import { cacheFolderOf } from "../io/package.js";
 import { readFolder, SUBFOLDERS } from "./folder.js";
 
 export interface BuildRecord {

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { structuredPatch } from "diff";
-import { slashed } from "../disk.js";
-import type { Problem } from "../model/problem.js";
+import { slashed } from "../io/disk.js";
+import type { Problem } from "../diagnostics/problem.js";
 import { plural } from "../text.js";
 import { normalized, type Change } from "./folder.js";
 

@@ -3,7 +3,7 @@
 import { basename, dirname, resolve } from "node:path";
 import type { FSWatcher } from "chokidar";
 import type { Invocation } from "../config/invocation.js";
-import { ancestorsOf, Disk, FORMATTING_FILE, slashed } from "../disk.js";
+import { ancestorsOf, Disk, FORMATTING_FILE, slashed } from "../io/disk.js";
 import { Builder } from "./builder.js";
 import { readCache } from "./cache.js";
 import { SUBFOLDERS } from "./folder.js";

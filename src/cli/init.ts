@@ -2,9 +2,9 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { CONFIG_FILE, type Invocation } from "../config/invocation.js";
 import { parseConfig } from "../config/load.js";
-import { emitJson } from "../emit/module.js";
-import { UsageError } from "../errors.js";
-import { writeTogether } from "../write.js";
+import { emitJson } from "../emit/modules/module.js";
+import { UsageError } from "../diagnostics/errors.js";
+import { writeTogether } from "../io/write.js";
 
 const SCRIPTS = {
   schemas: "gen-schemas",

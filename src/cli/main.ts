@@ -2,8 +2,8 @@
 import { Command, CommanderError, Option } from "commander";
 import { run } from "../build/generate.js";
 import { invocationOf, type Invocation, type Options } from "../config/invocation.js";
-import { Stop } from "../errors.js";
-import { version } from "../package.js";
+import { Stop } from "../diagnostics/errors.js";
+import { version } from "../io/package.js";
 import { printError, printRebuild, summary } from "./print.js";
 
 interface Flags extends Options {

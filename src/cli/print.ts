@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import type { GenerateResult } from "../build/generate.js";
-import { GenerateError } from "../build/report.js";
+import { GenerateError } from "../diagnostics/report.js";
 import type { Rebuild } from "../build/watch.js";
-import { Stop, UsageError } from "../errors.js";
+import { Stop, UsageError } from "../diagnostics/errors.js";
 import { plural } from "../text.js";
 
 export function summary({ out, types, tools, written, removed }: GenerateResult): string {

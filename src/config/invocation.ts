@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { ancestorsOf, slashed } from "../disk.js";
+import { ancestorsOf, slashed } from "../io/disk.js";
 import type { Config } from "./config.js";
 
 export const CONFIG_FILE = "gen-schemas.config.json";

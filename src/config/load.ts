@@ -1,10 +1,10 @@
 // Settings from flags or options, over those of the config file, over the defaults.
 import { posix, relative, resolve } from "node:path";
-import { formatPath, StructuredError, type Issue } from "../../templates/runtime/error.js";
-import { slashed, type Disk } from "../disk.js";
-import { Stop, UsageError } from "../errors.js";
-import { positionOf } from "../model/problem.js";
-import { readJson } from "../read/project.js";
+import { formatPath, StructuredError, type Issue } from "../../templates/runtime/core/error.js";
+import { slashed, type Disk } from "../io/disk.js";
+import { Stop, UsageError } from "../diagnostics/errors.js";
+import { positionOf } from "../diagnostics/problem.js";
+import { readJson } from "../read/project/tsconfig.js";
 import { distance } from "fastest-levenshtein";
 import type { Config } from "./config.js";
 import { CONFIG_FILE, type Invocation } from "./invocation.js";

@@ -1,5 +1,5 @@
 // Respells what older drafts, OpenAPI and other languages' regular expressions mean, in place.
-import type { Fields } from "../../templates/runtime/objects.js";
+import type { Fields } from "../../templates/runtime/core/objects.js";
 import { schemasIn } from "./positions.js";
 
 const STAY_OUTSIDE = [

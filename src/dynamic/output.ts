@@ -1,9 +1,9 @@
 import { isObject, outputType, StructuredError } from "../../templates/runtime/index.js";
 import type { Fields, Form, Layouts, OutputType, Target } from "../../templates/runtime/index.js";
-import { buildForms } from "../build/forms.js";
-import { evaluate } from "../emit/evaluate.js";
-import { traitsOf } from "../emit/module.js";
-import type { Problem } from "../model/problem.js";
+import { buildForms } from "../compile/forms.js";
+import { evaluate } from "../emit/readers/evaluate.js";
+import { traitsOf } from "../emit/modules/module.js";
+import type { Problem } from "../diagnostics/problem.js";
 import type { Shape } from "../model/shape.js";
 import { TARGET_NAMES } from "../model/targets.js";
 import type { Limits } from "../targets/rules.js";

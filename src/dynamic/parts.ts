@@ -1,6 +1,6 @@
 // Flattens `$ref`, `allOf`, `anyOf` and `oneOf` into alternatives, each a list of schemas that all hold.
-import { StructuredError } from "../../templates/runtime/error.js";
-import { isObject, own, type Fields } from "../../templates/runtime/objects.js";
+import { StructuredError } from "../../templates/runtime/core/error.js";
+import { isObject, own, type Fields } from "../../templates/runtime/core/objects.js";
 
 /** One schema object, and its JSON pointer. */
 export interface Part {

@@ -1,6 +1,6 @@
-import { isObject } from "../../templates/runtime/objects.js";
-import { MAX_DEPTH } from "../../templates/runtime/limits.js";
-import { tooDeep } from "../../templates/runtime/error.js";
+import { isObject } from "../../templates/runtime/core/objects.js";
+import { MAX_DEPTH } from "../../templates/runtime/core/limits.js";
+import { tooDeep } from "../../templates/runtime/core/error.js";
 
 /**
  * A copy in which every `type: "object"` is closed and requires all its keys. Nothing is made

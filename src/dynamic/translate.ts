@@ -1,5 +1,5 @@
 // JSON Schema to model, so that a run-time schema gets the forms and parsers of a compiled type.
-import type { Fields } from "../../templates/runtime/objects.js";
+import type { Fields } from "../../templates/runtime/core/objects.js";
 import {
   FORMATS,
   KEYWORDS,
@@ -7,7 +7,7 @@ import {
   type Constraints,
   type Keyword,
 } from "../model/constraints.js";
-import type { Source } from "../model/problem.js";
+import type { Source } from "../diagnostics/problem.js";
 import {
   isNever,
   joinText,

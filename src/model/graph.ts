@@ -1,4 +1,4 @@
-import { childPath, type Source } from "./problem.js";
+import { childPath, type Source } from "../diagnostics/problem.js";
 import { membersOf, type Container, type Field, type Ref, type Shape } from "./shape.js";
 
 /** A place in a container that holds a shape. */

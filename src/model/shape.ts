@@ -1,9 +1,9 @@
 // The model: JSON structure, plus what each part decodes `into`. The reader builds it in the plain
 // form, and a target rewrites it into its own.
-import type { Literal } from "../../templates/runtime/context.js";
-import type { Target } from "../../templates/runtime/form.js";
+import type { Literal } from "../../templates/runtime/core/context.js";
+import type { Target } from "../../templates/runtime/core/form.js";
 import type { Constraints } from "./constraints.js";
-import type { Skipped, Source } from "./problem.js";
+import type { Skipped, Source } from "../diagnostics/problem.js";
 
 export type { Literal, Target };
 

@@ -1,7 +1,7 @@
 // Turns each `@maxDepth` into structure: a copy of the recursive types for each level that it allows.
 import { bound, withConstraint } from "./constraints.js";
 import { graphOf, mapShapes, refsIn, refsOf, type Graph } from "./graph.js";
-import type { Problem } from "./problem.js";
+import type { Problem } from "../diagnostics/problem.js";
 import {
   isNever,
   membersOf,

@@ -1,17 +1,22 @@
 // TypeScript to model.
-import type { Disk } from "../disk.js";
-import { Stop } from "../errors.js";
-import type { Problem } from "../model/problem.js";
+import type { Disk } from "../io/disk.js";
+import { Stop } from "../diagnostics/errors.js";
+import type { Problem } from "../diagnostics/problem.js";
 import type { Declared, DeclaredTool } from "../model/shape.js";
-import { typeErrors } from "./diagnostics.js";
-import { readOutput, typesNamed, type Wanted } from "./outputs.js";
-import { arePlain } from "./plain.js";
-import { Loader, ParseCache } from "./program.js";
-import { findProjects, importExtensionOf, type ImportExtension, type Project } from "./project.js";
+import { typeErrors } from "./compiler/type-errors.js";
+import { readOutput, typesNamed, type Wanted } from "./roots/outputs.js";
+import { arePlain } from "./project/light-load.js";
+import { Loader, ParseCache } from "./project/program.js";
+import {
+  findProjects,
+  importExtensionOf,
+  type ImportExtension,
+  type Project,
+} from "./project/tsconfig.js";
 import { REACH, Session, type Reach } from "./session.js";
-import { isTypeDeclaration, taggedIn, tagOffsets } from "./tagged.js";
-import { readTool } from "./tools.js";
-import { forgetIds, sourceOf, type TS } from "./ts.js";
+import { isTypeDeclaration, taggedIn, tagOffsets } from "./roots/find.js";
+import { readTool } from "./roots/tools.js";
+import { forgetIds, sourceOf, type TS } from "./compiler/ts.js";
 
 export { ParseCache };
 

@@ -1,7 +1,7 @@
-import type { Problem, Skipped } from "../model/problem.js";
-import { docOf, type Doc } from "./docs.js";
-import { ts, type TS } from "./ts.js";
-import { alternativesOf, PRIMITIVE } from "./types.js";
+import type { Problem, Skipped } from "../diagnostics/problem.js";
+import { docOf, type Doc } from "./comments/docs.js";
+import { ts, type TS } from "./compiler/ts.js";
+import { alternativesOf, PRIMITIVE } from "./compiler/questions.js";
 
 /** How much of a project is loaded: its own tagged modules, or all that `tsc` loads, packages included. */
 export const REACH = { own: 0, packages: 1 } as const;

@@ -1,7 +1,7 @@
 // What a target cannot express, even with encodings.
 import { graphOf, slotPath, slotsOf } from "../model/graph.js";
 import { createOverlapFinder } from "../model/overlap.js";
-import { childPath, type Problem, type Source } from "../model/problem.js";
+import { childPath, type Problem, type Source } from "../diagnostics/problem.js";
 import type { Container, DeclaredTool, Member, Shape } from "../model/shape.js";
 import { orList } from "../text.js";
 import type { Lowered } from "./lower.js";

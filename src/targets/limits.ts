@@ -1,5 +1,5 @@
 // Measures a wire schema as its provider would.
-import type { Problem, Source } from "../model/problem.js";
+import type { Problem, Source } from "../diagnostics/problem.js";
 import { grouped } from "../text.js";
 import type { Limits, Rules } from "./rules.js";
 

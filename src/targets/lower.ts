@@ -1,7 +1,7 @@
 // Rewrites a type from the plain form into a target's, encoding what the target lacks.
 import type { Constraints } from "../model/constraints.js";
 import { graphOf, mapShapes, refsIn, refsOf, type Graph } from "../model/graph.js";
-import { childPath, type Source } from "../model/problem.js";
+import { childPath, type Source } from "../diagnostics/problem.js";
 import {
   entryOf,
   isNever,

@@ -1,6 +1,6 @@
-import { createContext, invalid, parse } from "./context.js";
-import { encode, toJson } from "./encode.js";
-import { StructuredError, type Issue, type Path } from "./error.js";
+import { createContext, invalid, parse } from "./core/context.js";
+import { encode, toJson } from "./encode/encode.js";
+import { StructuredError, type Issue, type Path } from "./core/error.js";
 import {
   mendOf,
   tableOf,
@@ -10,12 +10,12 @@ import {
   type NamedForm,
   type Result,
   type Target,
-} from "./form.js";
-import { repairsOf } from "./repair.js";
-import { readText } from "./reply.js";
-import { readValue } from "./root.js";
+} from "./core/form.js";
+import { repairsOf } from "./core/repair.js";
+import { readText } from "./reply/reply.js";
+import { readValue } from "./reply/root.js";
 import { standard, type Standard } from "./standard.js";
-import { createStream, type Stream } from "./stream.js";
+import { createStream, type Stream } from "./stream/stream.js";
 
 export type JsonSchema = Record<string, unknown>;
 

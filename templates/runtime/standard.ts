@@ -1,6 +1,6 @@
 // Standard Schema and Standard JSON Schema (standardschema.dev), by which other libraries take an output type.
-import { StructuredError, type Issue } from "./error.js";
-import type { Form, Result } from "./form.js";
+import { StructuredError, type Issue } from "./core/error.js";
+import type { Form, Result } from "./core/form.js";
 import type { JsonSchema } from "./output.js";
 
 export interface Standard<T> {

@@ -5,10 +5,10 @@ import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { buildSync } from "esbuild";
 import { afterAll, expect } from "vitest";
-import { emitAll } from "../../src/build/compile.js";
+import { emitAll } from "../../src/compile/files.js";
 import { invocationOf } from "../../src/config/invocation.js";
 import { loadSettings } from "../../src/config/load.js";
-import { Disk } from "../../src/disk.js";
+import { Disk } from "../../src/io/disk.js";
 import { generate } from "../../src/index.js";
 import { ParseCache, readModel } from "../../src/read/index.js";
 

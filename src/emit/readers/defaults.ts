@@ -1,0 +1,71 @@
+// Defaults are checked and encoded by running the generated readers, so the build and the parser cannot disagree.
+import * as rt from "../../../templates/runtime/index.js";
+import { graphOf } from "../../model/graph.js";
+import { childPath, type Problem } from "../../diagnostics/problem.js";
+import { membersOf, type Field, type Shape } from "../../model/shape.js";
+import type { Lowered } from "../../targets/lower.js";
+import { plain } from "../../targets/plain.js";
+import { optionalKeysOf } from "../../targets/rules.js";
+import { evaluate, type Rooted } from "./evaluate.js";
+
+function inPlainForm(shape: Shape): Rooted {
+  return { shape, rules: plain, graph: graphOf(shape), encodings: [], plainOf: new Map() };
+}
+
+const faults = new WeakMap<Field, string | undefined>();
+
+export function checkDefaults({ graph }: Lowered): Problem[] {
+  const problems: Problem[] = [];
+  // Innermost first, since an outer default takes on the inner ones.
+  for (const [container, path] of [...graph.paths].toReversed()) {
+    for (const field of container.kind === "array" ? [] : container.fields) {
+      if (!field.default) continue;
+      if (!faults.has(field)) faults.set(field, faultOf(field));
+      const fault = faults.get(field);
+      if (!fault) continue;
+      const { at, foreign } = field.default;
+      const message = `@default does not fit the field's type: ${fault}`;
+      if (foreign) field.default.misfit = message;
+      else
+        problems.push({
+          at,
+          path: childPath(path, field.key),
+          message,
+          fix: "Write a valid value, as plain JSON.",
+        });
+      field.default = undefined;
+    }
+  }
+  return problems;
+}
+
+function faultOf(field: Field): string | undefined {
+  const c = rt.createContext();
+  try {
+    const form = inPlainForm(field.shape);
+    evaluate(form, form).read(field.default!.json, c);
+  } catch (error) {
+    if (error instanceof rt.StructuredError) return "it needs itself as a default, without end.";
+    throw error;
+  }
+  const [issue] = rt.issuesOf(c);
+  return (
+    issue && `${issue.path.length ? `at ${rt.formatPath(issue.path)}, ` : ""}${issue.message}.`
+  );
+}
+
+/** A field's default as JSON of the given form. */
+export function defaultIn(form: Lowered, field: Field): unknown {
+  const { json, plain: plainShape } = field.default!;
+  if (!plainShape || !membersOf(field.shape).some((it) => it.kind === "ref")) return json;
+  const { read, readPlain, layouts } = evaluate(
+    { ...form, shape: field.shape },
+    inPlainForm(plainShape),
+  );
+  return rt.encode(
+    read,
+    rt.parse(readPlain, json),
+    rt.layoutTable(layouts()),
+    optionalKeysOf(form.rules),
+  );
+}

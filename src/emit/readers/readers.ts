@@ -1,0 +1,169 @@
+// Collects the readers of one module. Readers with the same code are one, within a form and across forms.
+import type { Constraint } from "../../model/constraints.js";
+import { isNever, membersOf, type Container, type Member, type Shape } from "../../model/shape.js";
+import type { Lowered } from "../../targets/lower.js";
+import { readyReader } from "./checks.js";
+import { indent, list, Names, pascalCase } from "../code.js";
+import { containerReader } from "./containers.js";
+import { alternativesReader } from "./unions.js";
+
+/** Stands for a reader's own name until it has one. No literal can hold it, as literals escape it. */
+export const SELF = "\0";
+
+export interface Draft {
+  /** An expression, or statements. */
+  body: string | string[];
+  /** The properties of its layout. */
+  layout: string[];
+}
+
+/** What drafting a reader needs from the module. */
+export interface Drafting {
+  form: ReaderForm;
+  /** What the reader is named after. */
+  hint: string;
+  reader(shape: Shape, hint: string): string;
+  /** The reader of a shape that is in the plain form. */
+  plainReader(shape: Shape, hint: string): string;
+  constant(suffix: string, code: string): string;
+}
+
+export type ReaderForm = Pick<Lowered, "rules" | "graph" | "encodings" | "plainOf">;
+
+export class Readers {
+  readonly declarations: string[] = [];
+  readonly #layouts: string[] = [];
+  readonly #names: Names;
+  readonly #typed: boolean;
+  readonly #byCode = new Map<string, string>();
+  readonly #byContainer = new Map<Container, string>();
+  readonly #recursive = new Map<Container, Map<string, string>>();
+  #firstRules: Lowered["rules"] | undefined;
+
+  /** Without `typed` the code is JavaScript, which the build can run to check defaults. */
+  constructor(names: Names, typed: boolean) {
+    this.#names = names;
+    this.#typed = typed;
+  }
+
+  layouts(): string {
+    return `()${this.#typed ? ": rt.Layouts" : ""} => ${list("[", this.#layouts, "]", 60)}`;
+  }
+
+  reader(shape: Shape, outerHint: string, form: ReaderForm, plain: ReaderForm): string {
+    this.#firstRules ??= form.rules;
+    if (isNever(shape)) return "rt.nothing";
+    if (shape.kind === "ref") return this.#container(shape.to, outerHint, form, plain);
+    const ready = shape.kind !== "union" && readyReader(shape);
+    if (ready) return ready;
+    const hint = pascalCase(structuralName(shape) ?? outerHint);
+    return this.#declare(alternativesReader(shape, this.#drafting(hint, form, plain)), hint, form);
+  }
+
+  #container(container: Container, outerHint: string, form: ReaderForm, plain: ReaderForm): string {
+    // A form with no encodings is read just as the plain one is.
+    const identity = (!form.encodings.length && form.plainOf.get(container)) || container;
+    const known = this.#byContainer.get(identity);
+    if (known) return known;
+    const hint = pascalCase(structuralName({ kind: "ref", to: container }) ?? outerHint);
+    let name: string | undefined;
+    if (form.graph.recursive.has(container)) {
+      // Its code holds its own name, so it is shared by what it was made from instead.
+      const source = form.plainOf.get(container) ?? container;
+      const byEncodings =
+        this.#recursive.get(source) ?? this.#recursive.set(source, new Map()).get(source)!;
+      const encodings = form.encodings.join("\n");
+      const shared = byEncodings.get(encodings);
+      if (shared) return shared;
+      byEncodings.set(encodings, (name = this.#name(hint, form)));
+      this.#byContainer.set(identity, name);
+    }
+    name = this.#declare(
+      containerReader(container, this.#drafting(hint, form, plain)),
+      hint,
+      form,
+      name,
+    );
+    this.#byContainer.set(identity, name);
+    return name;
+  }
+
+  #drafting(hint: string, form: ReaderForm, plain: ReaderForm): Drafting {
+    return {
+      form,
+      hint,
+      reader: (shape, inner) => this.reader(shape, inner, form, plain),
+      plainReader: (shape, inner) => this.reader(shape, inner, plain, plain),
+      constant: (suffix, code) => this.constant(hint + suffix, code),
+    };
+  }
+
+  constant(hint: string, code: string): string {
+    let name = this.#byCode.get(code);
+    if (!name) {
+      name = this.#names.take(hint.replace(/^\d*(.)/, (_, first: string) => first.toLowerCase()));
+      this.#byCode.set(code, name);
+      this.declarations.push(`const ${name} = ${code};`);
+    }
+    return name;
+  }
+
+  #name(hint: string, form: ReaderForm): string {
+    const base = `read${hint.length > 48 ? pascalCase(hint.slice(-40).replace(/^[^A-Z]+/, "")) : hint}`;
+    return this.#names.take(
+      base,
+      ...(form.rules === this.#firstRules ? [] : [base + pascalCase(form.rules.target)]),
+      base,
+    );
+  }
+
+  #declare({ body, layout }: Draft, hint: string, form: ReaderForm, reserved?: string): string {
+    const code = indent(typeof body === "string" ? `return ${body};` : body.join("\n"));
+    const key = code + layout.join();
+    const known = reserved ? undefined : this.#byCode.get(key);
+    if (known) return known;
+    const name = reserved ?? this.#name(hint, form);
+    this.#byCode.set(key, name);
+    // Not arrow functions, which take half as long again to load.
+    const head = this.#typed ? "(v: unknown, c: rt.Context, key: rt.Key): unknown" : "(v, c, key)";
+    const own = (
+      this.#typed ? code : code.replace(/^  const out: rt\.Fields/m, "  const out")
+    ).replaceAll(SELF, name);
+    this.declarations.push(`function ${name}${head} {\n${own}\n}`);
+    if (layout.length) this.#layouts.push(list("[", [name, list("{", layout, "}", 84)], "]"));
+    return name;
+  }
+}
+
+/** A name that stays right wherever the reader is shared. */
+function structuralName(shape: Shape): string | undefined {
+  if (shape.name) return shape.name;
+  if (shape.kind === "union") {
+    const names = shape.members.map(structuralName);
+    return names.length <= 3 && !names.includes(undefined) ? names.join(" or ") : undefined;
+  }
+  if (shape.kind === "ref") return shape.to.name ?? listName(shape.to);
+  if (shape.kind === "enum") return undefined;
+  if (shape.kind === "any") return "json";
+  if ("into" in shape) return shape.into;
+  if (!("constraints" in shape) || !shape.constraints.length) return shape.kind;
+  const [{ keyword, value }, ...others] = shape.constraints as [Constraint];
+  return others.length
+    ? undefined
+    : keyword === "format"
+      ? (value as string)
+      : keyword === "integer"
+        ? keyword
+        : undefined;
+}
+
+function listName(container: Container): string | undefined {
+  if (container.kind !== "array" || container.into || container.constraints.length)
+    return undefined;
+  const isList = (it: Member): boolean => it.kind === "ref" && !it.to.name;
+  const item =
+    !container.items.name && membersOf(container.items).some(isList)
+      ? undefined
+      : structuralName(container.items);
+  return item && `${item} list`;
+}

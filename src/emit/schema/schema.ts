@@ -1,0 +1,294 @@
+// Model to JSON Schema: the wire schema of a form, and its relaxed pair.
+import { phrase, type Constraint, type Constraints } from "../../model/constraints.js";
+import { lengths } from "../../model/overlap.js";
+import { childPath } from "../../diagnostics/problem.js";
+import {
+  admitsNull,
+  isNever,
+  joinText,
+  membersOf,
+  type AnyKind,
+  type Container,
+  type Decoded,
+  type Field,
+  type Member,
+  type ObjectShape,
+  type Scalar,
+  type Shape,
+} from "../../model/shape.js";
+import type { WireSchema } from "../../targets/limits.js";
+import type { Lowered } from "../../targets/lower.js";
+import { plain } from "../../targets/plain.js";
+import { orList } from "../../text.js";
+import { defaultIn } from "../readers/defaults.js";
+import {
+  printSchema,
+  SchemaGraph,
+  type Body,
+  type Properties,
+  type SchemaNode,
+} from "./sharing.js";
+
+export interface EmittedSchema extends WireSchema {
+  /** The constraints that are only described to the model, each with its path. */
+  parserOnly: string[];
+}
+
+const SPELLINGS: Record<Decoded, Constraint> = {
+  date: { keyword: "format", value: "date-time" },
+  url: { keyword: "format", value: "uri" },
+  bigint: { keyword: "pattern", value: "^(0|-?[1-9][0-9]*)$" },
+  bytes: {
+    keyword: "pattern",
+    value: "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$",
+  },
+  "numeric-key": {
+    keyword: "pattern",
+    value: "^(0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)[.][0-9]*[1-9])(e[+-][0-9]+)?$",
+  },
+};
+
+const MEANINGS: Partial<Record<Decoded, string>> = {
+  bigint: "An integer, in digits.",
+  bytes: "Bytes, in base64.",
+};
+
+const EMBEDDED: Record<AnyKind, string> = {
+  anything: "Any JSON value, written as JSON text.",
+  "non-null": "Any JSON value but null, written as JSON text.",
+  object: "A JSON object or array, written as JSON text.",
+};
+
+const NULL: Member = { kind: "null" };
+
+export function emitSchema(
+  form: Lowered,
+  kind: "strict" | "relaxed",
+  rootName: string,
+): EmittedSchema {
+  const relaxed = kind === "relaxed";
+  const rules = relaxed ? plain : form.rules;
+  const graph = new SchemaGraph();
+  const nodes = new Map<Container, SchemaNode>();
+  const scalarNodes = [new Map<Shape, SchemaNode>(), new Map<Shape, SchemaNode>()];
+  const parserOnly: string[] = [];
+
+  function annotated(
+    inner: SchemaNode,
+    description: string | undefined,
+    value?: unknown,
+  ): SchemaNode {
+    if (!description && value === undefined) return inner;
+    if (!inner.body.inner) return graph.node({ description, default: value, inner }, inner.name);
+    return graph.node(
+      {
+        description: joinText(description, inner.body.description),
+        default: value,
+        inner: inner.body.inner,
+      },
+      inner.name,
+    );
+  }
+
+  function shapeNode(shape: Shape, hint: string, path: string, orNull = false): SchemaNode {
+    const known = scalarNodes[Number(orNull)]!;
+    let node = known.get(shape);
+    if (node) return node;
+    const noted = parserOnly.length;
+    node = newNode(shape, hint, path, orNull);
+    // Each path that a constraint is only described at is to be listed.
+    if (shape.kind !== "ref" && parserOnly.length === noted) known.set(shape, node);
+    return node;
+  }
+
+  function newNode(shape: Shape, hint: string, path: string, orNull: boolean): SchemaNode {
+    const name = shape.name ?? hint;
+    const members = membersOf(shape);
+    if (orNull && !admitsNull(shape)) {
+      const bare = shape.kind === "union" ? members : [{ ...shape, description: undefined }];
+      return annotated(unionNode([...bare, NULL], name, path), shape.description);
+    }
+    if (shape.kind === "ref") return annotated(containerNode(shape.to, name), shape.description);
+    return annotated(
+      shape.kind === "union"
+        ? unionNode(members, name, path)
+        : graph.node(scalarBody(shape, path), name),
+      shape.description,
+    );
+  }
+
+  function unionNode(members: Member[], name: string, path: string): SchemaNode {
+    // Nothing fits `never`; where it stands, a bound or an optional key makes sure that nothing has to.
+    if (members.length < 2) return shapeNode(members[0] ?? NULL, name, path);
+    const anyOf = members.map((member) => shapeNode(member, name, path));
+    const { body } = anyOf[0]!;
+    const isSimple =
+      /^(?:string|number|integer|boolean)$/.test(String(body["type"])) && !body["enum"];
+    const isNullable = members.length === 2 && members[1]!.kind === "null";
+    return graph.node(
+      isSimple && isNullable ? { ...body, type: [body["type"], "null"] } : { anyOf },
+      name,
+    );
+  }
+
+  /** States each constraint that the target takes, and describes the others. */
+  function constrained(body: Body, constraints: Constraints, path: string): Body {
+    const described: string[] = [];
+    for (const constraint of constraints) {
+      const { keyword, value } = constraint;
+      const isFirst = !(keyword in body);
+      if (keyword === "integer") body["type"] = "integer";
+      else if (isFirst && rules.takes(constraint, constraints)) body[keyword] = value;
+      else if (rules !== plain) described.push(phrase(constraint));
+      else ((body["allOf"] ??= []) as Body[]).push({ type: body["type"], [keyword]: value });
+    }
+    return described.length ? describing(body, described.join(", "), path) : body;
+  }
+
+  function describing(body: Body, rule: string, path: string): Body {
+    parserOnly.push(`${path}: ${rule}`);
+    const { description, ...keywords } = body;
+    return { description: joinText(description, `(${rule})`), ...keywords };
+  }
+
+  function scalarBody(shape: Scalar, path: string): Body {
+    switch (shape.kind) {
+      case "string":
+        if (!shape.into) return constrained({ type: "string" }, shape.constraints, path);
+        return constrained(
+          { description: MEANINGS[shape.into], type: "string" },
+          [SPELLINGS[shape.into]],
+          path,
+        );
+      case "number":
+        return constrained({ type: "number" }, shape.constraints, path);
+      case "enum": {
+        const type = typeof shape.values[0];
+        if (shape.values.every((it) => rules.takesLiteral?.(it) ?? true))
+          return { type, enum: shape.values };
+        return describing(
+          { type },
+          `exactly ${orList(shape.values.map((it) => JSON.stringify(it)))}`,
+          path,
+        );
+      }
+      case "any":
+        return shape.embedded
+          ? { description: EMBEDDED[shape.accepts], type: "string" }
+          : anyBody(shape.accepts);
+      default:
+        return { type: shape.kind };
+    }
+  }
+
+  function anyBody(accepts: AnyKind): Body {
+    if (accepts === "anything") return {};
+    const anything = graph.node({}, "Any");
+    const scalars =
+      accepts === "object" ? [] : ["string", "number", "boolean"].map((type) => ({ type }));
+    const bodies = [
+      ...scalars,
+      { type: "array", items: anything },
+      { type: "object", additionalProperties: anything },
+    ];
+    return { anyOf: bodies.map((it) => graph.node(it, "Any")) };
+  }
+
+  function containerNode(container: Container, hint: string): SchemaNode {
+    const known = nodes.get(container);
+    if (known) return known;
+    const name = container.name ?? hint;
+    const reserved = form.graph.recursive.has(container) ? graph.reserve(name) : undefined;
+    if (reserved) nodes.set(container, reserved);
+    const body = containerBody(container, name, form.graph.paths.get(container)!);
+    const node = reserved ? graph.complete(reserved, body) : graph.node(body, name);
+    nodes.set(container, node);
+    return node;
+  }
+
+  function containerBody(container: Container, name: string, path: string): Body {
+    const { description } = container;
+    if (container.kind === "object") return objectBody(container, name, path);
+    if (container.kind === "array") {
+      const items = shapeNode(container.items, `${name} item`, `${path}[]`);
+      const body = constrained({ description, type: "array", items }, container.constraints, path);
+      if (container.into === "record" || container.into === "map")
+        parserOnly.push(`${path}: no repeated keys`);
+      return body;
+    }
+    const prefixItems = container.fields.map((field, i) => {
+      const label = field.key === `_${i}` ? undefined : field.key;
+      return annotated(fieldNode(field, `${path}[${i}]`, !!field.optional), label);
+    });
+    const [minItems, max] = lengths(container);
+    const hasRest = container.rest && !isNever(container.rest.shape);
+    const end = hasRest
+      ? { items: shapeNode(container.rest!.shape, `${name} item`, `${path}[]`) }
+      : { maxItems: Math.min(max, prefixItems.length) };
+    return { description, type: "array", prefixItems, minItems, ...end };
+  }
+
+  function objectBody(object: ObjectShape, name: string, path: string): Body {
+    const isOmissible = (field: Field): boolean => !!field.optional && (relaxed || !field.nullable);
+    const fields = object.fields.filter((field) => relaxed || !isNever(field.shape));
+    if (rules.requiredFirst) fields.sort((a, b) => Number(isOmissible(a)) - Number(isOmissible(b)));
+    const properties: Properties = [];
+    const required: string[] = [];
+    for (const field of fields) {
+      const orNull = !!(relaxed ? field.optional : field.nullable);
+      properties.push([field.key, fieldNode(field, childPath(path, field.key), orNull), field.at]);
+      if (!isOmissible(field)) required.push(field.key);
+    }
+    const { index, description } = object;
+    let body: Body = { description, type: "object" };
+    if (fields.length || !index)
+      Object.assign(body, {
+        properties,
+        required,
+      });
+    if (!index || isNever(index.value)) {
+      if (!object.open || rules !== plain) body["additionalProperties"] = false;
+    } else {
+      body["additionalProperties"] = shapeNode(index.value, `${name} value`, `${path}[*]`);
+      body = withKeyRule(body, object, path);
+    }
+    return constrained(body, object.constraints, path);
+  }
+
+  function withKeyRule(body: Body, { index, fields }: ObjectShape, path: string): Body {
+    const keys = membersOf(index!.key) as (Scalar & { kind: "string" })[];
+    const constraints = keys.map((key) => (key.into ? [SPELLINGS[key.into]] : key.constraints));
+    if (constraints.some((it) => !it.length)) return body;
+    if (rules !== plain) {
+      const rule = keys[0]!.into
+        ? "numbers"
+        : orList(constraints.map((it) => it.map(phrase).join(", ")));
+      return describing(body, `${fields.length ? "other keys" : "keys"}: ${rule}`, path);
+    }
+    const declared: Member[] = fields.length
+      ? [{ kind: "enum", values: fields.map((it) => it.key) }]
+      : [];
+    return { ...body, propertyNames: unionNode([...keys, ...declared], "Key", path) };
+  }
+
+  function fieldNode(field: Field, path: string, orNull: boolean): SchemaNode {
+    const node = shapeNode(field.shape, field.key, path, orNull);
+    if (!field.default) return node;
+    const value = defaultIn(form, field);
+    if (rules.defaults) return annotated(node, undefined, value);
+    const inner = node.body.inner ?? node;
+    return annotated(
+      inner,
+      joinText(node.body.inner && node.body.description, `Default: ${JSON.stringify(value)}`),
+    );
+  }
+
+  const { schema, sources } = printSchema(shapeNode(form.shape, rootName, rootName), rules.rootRef);
+  return {
+    schema: relaxed
+      ? { $schema: "https://json-schema.org/draft/2020-12/schema", ...schema }
+      : schema,
+    sources,
+    parserOnly,
+  };
+}

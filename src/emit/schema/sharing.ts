@@ -1,0 +1,178 @@
+// A schema is built as a graph in which equal parts are one node, and printed with a definition
+// for each part that is recursive or shorter when shared.
+import { put } from "../../../templates/runtime/core/objects.js";
+import type { Source } from "../../diagnostics/problem.js";
+import { joinText } from "../../model/shape.js";
+import type { Schema, WireSchema } from "../../targets/limits.js";
+import { Names, pascalCase } from "../code.js";
+
+export type Properties = [key: string, node: SchemaNode, at: Source][];
+
+export interface Body {
+  description?: string | undefined;
+  default?: unknown;
+  /** The node that this one only annotates. */
+  inner?: SchemaNode;
+  properties?: Properties;
+  [keyword: string]: unknown;
+}
+
+export class SchemaNode {
+  readonly id: number;
+  readonly name: string;
+  body: Body = {};
+  children: SchemaNode[] = [];
+  /** Of its text with every part that is not recursive written out. */
+  size = 0;
+  recursive = false;
+
+  constructor(id: number, name: string) {
+    this.id = id;
+    this.name = name;
+  }
+
+  fill(body: Body, text: string, children: SchemaNode[]): this {
+    this.body = body;
+    this.children = children;
+    this.size = text.length;
+    for (const child of children) this.size += child.recursive ? REF_SIZE : child.size;
+    return this;
+  }
+}
+
+const REF_SIZE = '{"$ref":"#/$defs/"}'.length;
+
+export class SchemaGraph {
+  readonly #byText = new Map<string, SchemaNode>();
+  #count = 0;
+
+  node(body: Body, name: string): SchemaNode {
+    const children: SchemaNode[] = [];
+    const text = textOf(body, children);
+    let node = this.#byText.get(text);
+    if (!node)
+      this.#byText.set(
+        text,
+        (node = new SchemaNode(this.#count++, name).fill(body, text, children)),
+      );
+    return node;
+  }
+
+  /** A node that its own parts may refer to. */
+  reserve(name: string): SchemaNode {
+    return Object.assign(new SchemaNode(this.#count++, name), { recursive: true });
+  }
+
+  complete(reserved: SchemaNode, body: Body): SchemaNode {
+    const children: SchemaNode[] = [];
+    return reserved.fill(body, textOf(body, children), children);
+  }
+}
+
+/** About as long as the body's JSON, with each child as its id. */
+function textOf(body: Body, children: SchemaNode[]): string {
+  let text = "";
+  for (const keyword in body) {
+    const value = body[keyword];
+    if (value === undefined) continue;
+    text += `"${keyword}":`;
+    if (value instanceof SchemaNode) text += children[children.push(value) - 1]!.id;
+    else if (keyword === "properties") {
+      for (const [key, child] of value as Properties)
+        text += `${key.length}:${key}:${children[children.push(child) - 1]!.id},`;
+    } else if (isNodeList(keyword))
+      for (const child of value as SchemaNode[])
+        text += `${children[children.push(child) - 1]!.id},`;
+    else text += keyword === "type" ? `"${value}",` : `${JSON.stringify(value)},`;
+  }
+  return text;
+}
+
+const isNodeList = (keyword: string): boolean => keyword === "anyOf" || keyword === "prefixItems";
+
+export function printSchema(root: SchemaNode, rootRef: boolean): WireSchema {
+  const core = root.body.inner ?? root;
+  const shared = sharedNodes(root);
+  const names = new Names();
+  const pointers = new Map<SchemaNode, string>(rootRef ? [[core, "#"]] : []);
+  const pending: [name: string, node: SchemaNode][] = [];
+  const sources = new Map<Schema, Source>();
+
+  function use(node: SchemaNode): Schema {
+    if (!shared.has(node)) return inline(node);
+    if (!pointers.has(node)) {
+      const name = names.take(pascalCase(node.name).slice(0, 48) || "Type");
+      pointers.set(node, `#/$defs/${name}`);
+      pending.push([name, node]);
+    }
+    return { $ref: pointers.get(node)! };
+  }
+
+  function inline(node: SchemaNode, print = use): Schema {
+    const { body } = node;
+    if (body.inner) return annotate(print(body.inner), body);
+    const schema: Schema = {};
+    for (const keyword in body) {
+      const value = body[keyword];
+      if (keyword === "properties") schema.properties = propertiesOf(value as Properties);
+      else if (value instanceof SchemaNode) schema[keyword] = use(value);
+      else if (isNodeList(keyword)) schema[keyword] = (value as SchemaNode[]).map(use);
+      else if (value !== undefined) schema[keyword] = value;
+    }
+    // An object lists integer keys first, and `required` must have the same order.
+    if (schema.required?.some((key) => key < ":")) {
+      const required = new Set(schema.required);
+      schema.required = Object.keys(schema.properties!).filter((key) => required.has(key));
+    }
+    return schema;
+  }
+
+  function propertiesOf(properties: Properties): Record<string, Schema> {
+    const printed: Record<string, Schema> = {};
+    for (const [key, node, at] of properties) {
+      const property = use(node);
+      put(printed, key, property);
+      sources.set(property, at);
+    }
+    return printed;
+  }
+
+  const schema = inline(root, inline);
+  for (const [name, node] of pending) (schema.$defs ??= {})[name] = inline(node);
+  return { schema, sources };
+}
+
+function annotate(schema: Schema, { description, default: value }: Body): Schema {
+  // Providers refuse or ignore anything beside a `$ref`, and llama.cpp knows "any" only as `{}`.
+  const isBare = schema.$ref !== undefined || Object.keys(schema).length === 0;
+  const text = joinText(description, schema["description"] as string | undefined);
+  const annotated: Schema = {
+    ...(text && { description: text }),
+    ...(isBare ? { anyOf: [schema] } : schema),
+  };
+  if (text) annotated["description"] = text;
+  if (value !== undefined) annotated["default"] = value;
+  return annotated;
+}
+
+function sharedNodes(root: SchemaNode): Set<SchemaNode> {
+  const finished: SchemaNode[] = [];
+  const uses = new Map<SchemaNode, number>();
+  const visit = (node: SchemaNode): void => {
+    if (uses.has(node)) return;
+    uses.set(node, 0);
+    node.children.forEach(visit);
+    finished.push(node);
+  };
+  visit(root);
+
+  const shared = new Set<SchemaNode>();
+  for (const node of finished.toReversed()) {
+    const count = uses.get(node)! || 1;
+    const reference = REF_SIZE + node.name.length;
+    if (node.recursive || (count - 1) * node.size > (count + 1) * reference) shared.add(node);
+    for (const child of node.children)
+      uses.set(child, uses.get(child)! + (shared.has(node) ? 1 : count));
+  }
+  return shared;
+}

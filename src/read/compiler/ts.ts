@@ -1,0 +1,59 @@
+import type * as morph from "ts-morph";
+import type { Source } from "../../diagnostics/problem.js";
+import { ts } from "./load.js";
+
+export { ts };
+
+export type { ts as TS } from "ts-morph";
+
+export function sourceAt(file: morph.ts.SourceFile, offset: number): Source {
+  return { file: file.fileName, text: file.text, offset };
+}
+
+export function sourceOf(node: morph.ts.Node): Source {
+  const file = node.getSourceFile();
+  const name = ts.getNameOfDeclaration(node as morph.ts.Declaration);
+  return sourceAt(file, (name ?? node).getStart(file));
+}
+
+export const LIB_FOLDER = "/node_modules/typescript/lib/";
+
+export function isLib(node: morph.ts.Node): boolean {
+  return node.getSourceFile().fileName.startsWith(LIB_FOLDER);
+}
+
+/** In a package or the standard library, which the user cannot edit. */
+export function isForeign(node: morph.ts.Node): boolean {
+  return node.getSourceFile().fileName.includes("/node_modules/");
+}
+
+/** The first node at or below `root` that passes `test`. */
+export function findNode(
+  root: morph.ts.Node,
+  test: (node: morph.ts.Node) => boolean,
+): morph.ts.Node | undefined {
+  return test(root) ? root : ts.forEachChild(root, (child) => findNode(child, test));
+}
+
+/** The innermost node whose text, or the comments before it, hold `offset`. */
+export function nodeAt(root: morph.ts.Node, offset: number): morph.ts.Node {
+  const child = ts.forEachChild(root, (it) =>
+    it.pos <= offset && offset < it.end ? it : undefined,
+  );
+  return child ? nodeAt(child, offset) : root;
+}
+
+const ids = new Map<object, number>();
+let lastId = 0;
+
+/** For cache keys only: ids depend on what was read before, so no output may show one. */
+export function idOf(object: object): number {
+  let id = ids.get(object);
+  if (!id) ids.set(object, (id = ++lastId));
+  return id;
+}
+
+/** Between readings. A `WeakMap` would need none, but slows every collection of garbage. */
+export function forgetIds(): void {
+  ids.clear();
+}

@@ -1,0 +1,90 @@
+// Finds the declarations tagged `@structured` or `@tool`, and the tags that miss their mark.
+import { commentsIn } from "../comments/text.js";
+import { outsideDocComment, type Doc } from "../comments/docs.js";
+import type { Session } from "../session.js";
+import { nearMiss, splitTags } from "../comments/vocabulary.js";
+import { sourceAt, ts, type TS } from "../compiler/ts.js";
+
+const ROOT_TAGS = ["structured", "tool"];
+const CANDIDATE = /(?<=[\s*/])@(?:s[a-z]{7,11}|tool)\b(?![/-])/gi;
+
+/** Where a file's text may have one of the two tags, or a slip for one. */
+export function tagOffsets(text: string): number[] {
+  const isTag = (word: string): boolean => ROOT_TAGS.includes(word) || !!nearMiss(word, ROOT_TAGS);
+  return [...text.matchAll(CANDIDATE)].filter((it) => isTag(it[0].slice(1))).map((it) => it.index);
+}
+
+export type TypeDeclaration =
+  TS.InterfaceDeclaration | TS.TypeAliasDeclaration | TS.ClassDeclaration | TS.EnumDeclaration;
+
+export function isTypeDeclaration(node: TS.Node): node is TypeDeclaration {
+  return (
+    ts.isInterfaceDeclaration(node) ||
+    ts.isTypeAliasDeclaration(node) ||
+    ts.isClassDeclaration(node) ||
+    ts.isEnumDeclaration(node)
+  );
+}
+
+export interface Tagged {
+  node: TS.Statement;
+  doc: Doc;
+}
+
+export function taggedIn(session: Session, file: TS.SourceFile): Tagged[] {
+  const unclaimed = new Set(tagOffsets(file.text));
+  if (!unclaimed.size) return [];
+  session.checkSyntax(file);
+  const tagged: Tagged[] = [];
+  for (const node of statementsOf(file)) {
+    const doc = session.peekDoc(node);
+    const tag = isTypeDeclaration(node)
+      ? doc?.structured
+      : ts.isFunctionDeclaration(node) || ts.isVariableStatement(node)
+        ? doc?.tool
+        : undefined;
+    if (!doc || !tag) continue;
+    unclaimed.delete(tag.at.offset);
+    tagged.push({ node, doc });
+  }
+  session.path = "";
+  for (const offset of unclaimed) reportStray(session, file, offset);
+  return tagged;
+}
+
+function statementsOf(node: TS.Node | undefined): TS.Statement[] {
+  if (node && ts.isModuleDeclaration(node)) return statementsOf(node.body);
+  if (!node || !(ts.isSourceFile(node) || ts.isModuleBlock(node))) return [];
+  return node.statements.flatMap((it) => (ts.isModuleDeclaration(it) ? statementsOf(it) : [it]));
+}
+
+function reportStray(session: Session, file: TS.SourceFile, offset: number): void {
+  let token: TS.Node = file;
+  for (
+    let child: TS.Node | undefined = file;
+    child;
+    child = token.getChildren(file).find((it) => it.pos <= offset && offset < it.end)
+  ) {
+    token = child;
+  }
+  if (token.kind === ts.SyntaxKind.JsxText) return;
+  const comment = commentsIn(file.text, token.pos, token.getStart(file)).find(
+    (it) => it.offset <= offset && offset < it.end,
+  );
+  const tag =
+    comment && splitTags(comment.body).tags.find((it) => comment.offset + it.index === offset);
+  // In an ordinary comment, the word may be prose; only at its start is it meant as a tag.
+  if (!tag || (comment.kind !== "doc" && comment.body.slice(0, tag.index).trim())) return;
+  const at = sourceAt(file, offset);
+  if (tag.fault) return session.report({ ...tag.fault, at });
+  if (comment.kind !== "doc") return session.report(outsideDocComment(tag.name, at));
+  const place =
+    tag.name === "tool"
+      ? "an exported function"
+      : "an exported interface, type alias, class or enum";
+  session.report({
+    at,
+    message: `@${tag.name} cannot apply here.`,
+    fix: `Put the comment directly above ${place}, or put the word in backticks if it is prose.`,
+  });
+}

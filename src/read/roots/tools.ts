@@ -1,0 +1,209 @@
+// Reads a function tagged `@tool`.
+import { parseJson } from "../../../templates/runtime/core/json.js";
+import { childPath } from "../../diagnostics/problem.js";
+import {
+  joinText,
+  membersOf,
+  NEVER,
+  type DeclaredTool,
+  type Field,
+  type Ref,
+  type Shape,
+} from "../../model/shape.js";
+import { fillContainers } from "../shapes/containers.js";
+import { refuseContext } from "./context.js";
+import type { Doc } from "../comments/docs.js";
+import { exportOf, exportPathOf } from "./exports.js";
+import { awaited, commented } from "../trace/follow.js";
+import { checkEncoding, checkNames } from "../trace/names.js";
+import { readField } from "../shapes/objects.js";
+import { NO_SCOPE, opaque, type Origin } from "../trace/origin.js";
+import { targetsOf, wireNameOf } from "./outputs.js";
+import type { Loader } from "../project/program.js";
+import type { Session } from "../session.js";
+import { readShape } from "../shapes/shapes.js";
+import { suspectsInNode } from "../trace/untraced.js";
+import type { Tagged } from "./find.js";
+import { sourceOf, ts, type TS } from "../compiler/ts.js";
+import { alternativesOf, isUndefined } from "../compiler/questions.js";
+
+const PARAM_TAG =
+  /^@param +(?:\{[^}]*\} +)?(?:\[([^\]=]+)(?:=.*?)?\](?!\S)|(\S+)) *(?:- )?(.*)\n?/gm;
+
+export function readTool(
+  session: Session,
+  loader: Loader,
+  { node: statement }: Tagged,
+): DeclaredTool | undefined {
+  const node = ts.isVariableStatement(statement)
+    ? statement.declarationList.declarations[0]!
+    : (statement as TS.FunctionDeclaration);
+  const at = sourceOf(node);
+  const symbol = session.symbolDeclaredBy(node as TS.FunctionDeclaration);
+  const path = exportPathOf(session, node, symbol);
+  const name = (session.path =
+    path && path.at(-1) !== "default" ? path.at(-1)! : (node.name?.getText() ?? "default"));
+  const [doc] = session.docsOf(statement) as [Doc];
+  checkEncoding(session, statement);
+  const refuse = (message: string, fix: string): undefined =>
+    void session.report({ at, message, fix });
+
+  const [signature, ...overloads] = session.checker.getTypeOfSymbol(symbol).getCallSignatures();
+  if (!path)
+    return refuse(`${name} is not exported, so generated code cannot import it.`, "Export it.");
+  if (!signature?.declaration)
+    return refuse(`${name} is not a function.`, "Put @tool on a function.");
+  if (overloads.length || signature.typeParameters) {
+    return refuse(
+      `${name} is ${overloads.length ? "overloaded" : "generic"}, so it has no single schema.`,
+      "Tag a function that calls it with fixed types.",
+    );
+  }
+  if (refuseContext(session, symbol, signature, name)) return undefined;
+
+  const notes = new Map(
+    [...(doc.description ?? "").matchAll(PARAM_TAG)].map((it) => [it[1] ?? it[2]!, it[3]!]),
+  );
+  // A note on a field further in has no place of its own, so it stays in the description.
+  const description =
+    doc.description
+      ?.replace(PARAM_TAG, (line, a?: string, b?: string) => (/\..*\./.test(a ?? b!) ? line : ""))
+      .trim() || undefined;
+  for (const tag of [...doc.constraints, doc.default, doc.ignore, doc.open, doc.depth]) {
+    const fix =
+      "Put it in a doc comment directly before the parameter: f(/** @minimum 1 */ count: number).";
+    if (tag) session.report({ at: tag.at, message: "This tag cannot apply to a function.", fix });
+  }
+  const fields = signature.parameters.map((it) => readParameter(session, it, name, notes));
+  const result = readResult(session, signature, name);
+  if (!fillContainers(session)) return undefined;
+
+  const [only] = fields;
+  const isWhole =
+    fields.length === 1 &&
+    !only?.default &&
+    only?.shape.kind === "ref" &&
+    only.shape.to.kind === "object" &&
+    !only.shape.to.index;
+  if (!isWhole)
+    for (const it of signature.parameters)
+      checkNamed(session, it.valueDeclaration as TS.ParameterDeclaration, name);
+  const named: Ref = {
+    kind: "ref",
+    to: { kind: "object", fields: fields.filter((it) => it !== undefined), constraints: [], at },
+  };
+  return {
+    name,
+    wireName: wireNameOf(session, doc.tool, name, at, "tool"),
+    description,
+    shape: isWhole ? withNotes(only.shape as Ref, notes) : named,
+    parameters: isWhole ? undefined : fields,
+    result,
+    at,
+    export: exportOf(loader, node, path),
+    targets: targetsOf(session, [doc]),
+  };
+}
+
+/** `@param options.city` describes a field of the one object parameter. */
+function withNotes(ref: Ref, notes: Map<string, string>): Ref {
+  const byKey = new Map(
+    [...notes].map(([path, note]) => [path.slice(path.indexOf(".") + 1), note]),
+  );
+  if (ref.to.kind !== "object" || !ref.to.fields.some((it) => byKey.has(it.key))) return ref;
+  const fields = ref.to.fields.map((it) => ({
+    ...it,
+    shape: described(it.shape, byKey.get(it.key)),
+  }));
+  return { ...ref, to: { ...ref.to, fields } };
+}
+
+function described(shape: Shape, note: string | undefined): Shape {
+  return note ? { ...shape, description: joinText(note, shape.description) } : shape;
+}
+
+function originsOf(
+  session: Session,
+  annotation: TS.TypeNode | undefined,
+  inferredFrom: TS.Node | undefined,
+): Origin[] {
+  if (!annotation) {
+    return opaque(inferredFrom ? suspectsInNode(session, inferredFrom) : []).origins();
+  }
+  checkNames(session, annotation);
+  return commented(session, annotation, { ...NO_SCOPE, unbound: opaque([]) }).origins();
+}
+
+/** `undefined` for one that is ignored. */
+function readParameter(
+  session: Session,
+  symbol: TS.Symbol,
+  tool: string,
+  notes: Map<string, string>,
+): Field | undefined {
+  const node = symbol.valueDeclaration as TS.ParameterDeclaration;
+  const key = ts.isIdentifier(node.name) ? node.name.text : "arguments";
+  const path = (session.path = childPath(tool, key));
+  const type = session.checker.getTypeOfSymbol(symbol);
+  if (!node.type && type.flags & ts.TypeFlags.Any)
+    session.report({
+      at: sourceOf(node),
+      message: "This parameter has no type.",
+      fix: "Give it one.",
+    });
+  const written = {
+    origins: originsOf(session, node.type, node.initializer),
+    docs: session.docsOf(node),
+    node,
+  };
+  const isOptional = !!(node.questionToken ?? node.initializer ?? node.dotDotDotToken);
+  const field = readField(session, key, type, isOptional, written, {
+    path,
+    node,
+    parent: undefined,
+  });
+  if (!field) return undefined;
+  // The function applies its own default; this only tells the model what it is.
+  const isLiteral =
+    node.initializer && !field.default && parseJson(node.initializer.getText()) !== undefined;
+  const note = joinText(
+    notes.get(key),
+    isLiteral ? `Default: ${node.initializer.getText()}` : undefined,
+  );
+  return { ...field, shape: described(field.shape, note) };
+}
+
+function checkNamed(session: Session, node: TS.ParameterDeclaration, path: string): void {
+  const fix = "Give the function one object parameter, or plain named ones.";
+  if (node.dotDotDotToken)
+    session.report({
+      at: sourceOf(node),
+      path,
+      message: "A tool cannot have a rest parameter.",
+      fix,
+    });
+  else if (!ts.isIdentifier(node.name))
+    session.report({
+      at: sourceOf(node),
+      path,
+      message: "This parameter has no name to show the model.",
+      fix,
+    });
+}
+
+/** `never` for a function that returns nothing, and `undefined` for one that may return anything. */
+function readResult(session: Session, signature: TS.Signature, tool: string): Shape | undefined {
+  const node = signature.declaration as TS.FunctionDeclaration;
+  const returned = signature.getReturnType();
+  const type = session.checker.getAwaitedType(returned) ?? returned;
+  session.path = `${tool}()`;
+  const origins = awaited(originsOf(session, node.type, undefined));
+  if (alternativesOf(type).every(isUndefined)) return NEVER;
+  const { shape } = readShape(session, type, origins, {
+    path: `${tool}()`,
+    node: node.type ?? node,
+    parent: undefined,
+  });
+  const isJson = membersOf(shape).some((it) => it.kind === "any" && it.accepts === "anything");
+  return isJson ? undefined : shape;
+}

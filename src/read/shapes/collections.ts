@@ -1,0 +1,170 @@
+// Arrays, tuples, sets and maps.
+import { withConstraint, type Constraints } from "../../model/constraints.js";
+import { lengths } from "../../model/overlap.js";
+import {
+  admitsNull,
+  entryOf,
+  isNever,
+  joinText,
+  membersOf,
+  NEVER,
+  type ArrayShape,
+  type Field,
+  type Shape,
+  type TupleShape,
+} from "../../model/shape.js";
+import { withInnerBounds } from "../trace/narrowed.js";
+import type { Job, Place } from "./containers.js";
+import { intersect } from "../trace/intersect.js";
+import { itemsOf } from "../trace/items.js";
+import { opaque, type Origin } from "../trace/origin.js";
+import type { Session } from "../session.js";
+import { readShape, refuse } from "./shapes.js";
+import { suspectsOfOrigins } from "../trace/untraced.js";
+import { idOf, ts, type TS } from "../compiler/ts.js";
+import { builtinName } from "../compiler/questions.js";
+
+type Filled<T> = Omit<T, "at">;
+
+export function inside(job: Job, step: string): Place {
+  return { path: job.place.path + step, node: job.place.node, parent: job };
+}
+
+export function untraced(session: Session, job: Job): Origin[] {
+  return opaque(suspectsOfOrigins(session, [{ ...job.origin, docs: [] }])).origins();
+}
+
+function argumentsOf({ checker }: Session, job: Job): readonly TS.Type[] {
+  return checker.getTypeArguments(job.type as TS.TypeReference);
+}
+
+function list(items: Shape, constraints: Constraints): Filled<ArrayShape> {
+  return {
+    kind: "array",
+    items,
+    constraints: isNever(items)
+      ? withConstraint(constraints, { keyword: "maxItems", value: 0 })
+      : constraints,
+  };
+}
+
+function itemOrigins(session: Session, job: Job, index?: number): Origin[] {
+  const origins = itemsOf(session, job.origin, index) ?? untraced(session, job);
+  return withInnerBounds(session, origins, job.origin, (bound) => itemsOf(session, bound, index));
+}
+
+export function arrayOf(session: Session, job: Job): Filled<ArrayShape> {
+  const item = session.checker.getIndexTypeOfType(job.type, ts.IndexKind.Number)!;
+  return list(
+    readShape(session, item, itemOrigins(session, job), inside(job, "[]")).shape,
+    job.constraints,
+  );
+}
+
+export function collectionOf(session: Session, job: Job): Filled<ArrayShape> {
+  const read = (index: number, step: string): Shape => {
+    const argumentOf = ({ parts }: Origin): Origin[] | undefined => {
+      const found = parts.filter(
+        (it) => /Set$|Map$/.test(builtinName(it.symbol) ?? "") && it.args?.[index],
+      );
+      return found.length
+        ? intersect(
+            session,
+            found.map((it) => it.args![index]!.origins()),
+          )
+        : undefined;
+    };
+    const origins = withInnerBounds(
+      session,
+      argumentOf(job.origin) ?? untraced(session, job),
+      job.origin,
+      argumentOf,
+    );
+    return readShape(session, argumentsOf(session, job)[index]!, origins, inside(job, step)).shape;
+  };
+  if (job.type.symbol.name.endsWith("Map")) {
+    return {
+      ...list(entryOf(read(0, "[key]"), read(1, "[*]"), job.container.at), job.constraints),
+      into: "map",
+    };
+  }
+  const items = read(0, "[]");
+  // Equal objects are distinct members of a Set, but equal primitives would collapse into one.
+  const hasPrimitives = membersOf(items).some(
+    (it) => it.kind !== "ref" && (it.kind !== "string" || !it.into || it.into === "bigint"),
+  );
+  const constraints = hasPrimitives
+    ? withConstraint(job.constraints, { keyword: "uniqueItems", value: true })
+    : job.constraints;
+  return { ...list(items, constraints), into: "set" };
+}
+
+export function tupleOf(session: Session, job: Job): Filled<ArrayShape> | Filled<TupleShape> {
+  const { elementFlags, labeledElementDeclarations } = (job.type as TS.TupleTypeReference).target;
+  const types = argumentsOf(session, job);
+  const labels = elementFlags.map(
+    (_, i) => (labeledElementDeclarations?.[i]?.name as TS.Identifier | undefined)?.text,
+  );
+  const keys = labels.map((label, i) => label ?? `_${i}`);
+  const fields = elementFlags.map((flags, i): Field => {
+    const optional = !!(flags & ts.ElementFlags.Optional);
+    const place = { ...inside(job, `[${i}]`), absentIsUndefined: optional };
+    const { shape } = readShape(session, types[i]!, itemOrigins(session, job, i), place);
+    return {
+      key: new Set(keys).size === keys.length ? keys[i]! : `_${i}`,
+      shape,
+      optional,
+      at: job.container.at,
+    };
+  });
+
+  const restAt = elementFlags.findIndex((flags) => flags & ts.ElementFlags.Variable);
+  const tuple: TupleShape = {
+    ...job.container,
+    kind: "tuple",
+    fields: fields.filter((_, i) => i !== restAt),
+    constraints: job.constraints,
+  };
+  if (restAt >= 0) tuple.rest = fields[restAt]!;
+
+  if (new Set(fields.map((it) => identityOf(it.shape))).size <= 1) {
+    const [min, max] = lengths(tuple);
+    let { constraints } = job;
+    if (min > 0) constraints = withConstraint(constraints, { keyword: "minItems", value: min });
+    if (max < Infinity)
+      constraints = withConstraint(constraints, { keyword: "maxItems", value: max });
+    const order = labels.some(Boolean) ? `In order: ${keys.join(", ")}.` : undefined;
+    return {
+      ...list(fields[0]?.shape ?? NEVER, constraints),
+      description: joinText(job.container.description, order),
+    };
+  }
+  if (restAt >= 0 && restAt < fields.length - 1) {
+    const refusal = {
+      refused: "has elements after its rest element, which JSON Schema cannot state",
+      fix: "Put the rest element last, or use an object.",
+    };
+    refuse(session, job.type, refusal, job.place);
+  } else if (fields.slice(0, -1).some((it) => it.optional && admitsNull(it.shape))) {
+    const refusal = {
+      refused:
+        "has an element before its last that may be null or absent, which a JSON array cannot keep apart",
+      fix: "Drop the ? or the null, or use an object.",
+    };
+    refuse(session, job.type, refusal, job.place);
+  } else if (job.constraints.length) {
+    refuse(
+      session,
+      job.type,
+      { refused: "mixes element types, so tags on it cannot apply", fix: "Remove the tags." },
+      job.place,
+    );
+  }
+  return tuple;
+}
+
+function identityOf(shape: Shape): string {
+  return JSON.stringify(shape, (key, value) =>
+    key === "to" ? idOf(value) : key === "depthLimits" ? value?.map(idOf) : value,
+  );
+}

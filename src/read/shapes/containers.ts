@@ -1,0 +1,264 @@
+// Gives each array, tuple and object type its one container. Containers are filled from a work
+// list, so a cycle needs no special case and a deep type needs no deep stack.
+import type { Constraints } from "../../model/constraints.js";
+import type { Container, Ref } from "../../model/shape.js";
+import { areAlike, hashOf } from "../trace/alike.js";
+import { asInherited, type Doc, type Tag } from "../comments/docs.js";
+import { arrayOf, collectionOf, tupleOf } from "./collections.js";
+import type { Match } from "../trace/match.js";
+import { declarationsOf, mappedNode, mappedSource } from "../trace/members.js";
+import { objectOf } from "./objects.js";
+import type { Origin } from "../trace/origin.js";
+import { isBrand, LEAVE_OUT, type Refusal } from "./scalars.js";
+import { perSession, type Session } from "../session.js";
+import { checkApplied, constraintsFor, describe } from "./shapes.js";
+import { idOf, isLib, sourceOf, ts, type TS } from "../compiler/ts.js";
+import { builtinName, constituentsOf, objectFlagsOf } from "../compiler/questions.js";
+
+/** Where a type is used. */
+export interface Place {
+  path: string;
+  /** What a problem points at. */
+  node: TS.Node;
+  /** The container that it is used in. */
+  parent: Job | undefined;
+  /** In a field, `undefined` is not a value but the lack of one. */
+  absentIsUndefined?: boolean;
+}
+
+export interface Job extends Match {
+  place: Place;
+  /** Set on a copy with the right kind; the other members follow when the job runs. */
+  container: Container;
+  constraints: Constraints;
+  open: boolean;
+  depth: number;
+}
+
+type Fill = (session: Session, job: Job) => Partial<Container>;
+
+const MAX_SELF_NESTING = 50;
+const MAX_CONTAINERS = 50_000;
+
+const stateOf = perSession(() => ({
+  containers: new Map<string, { origin: Origin; container: Container }[]>(),
+  jobs: [] as [Job, Fill][],
+}));
+
+export function containerOf(
+  session: Session,
+  { type: written, origin }: Match,
+  useDocs: Doc[],
+  place: Place,
+  constrain: (kind: string, base: Constraints) => Constraints,
+  applied: Set<object>,
+): Ref | Refusal {
+  const kind = kindOf(session, written);
+  if ("refused" in kind) return kind;
+  const { type, fill, constrainedAs } = kind;
+
+  const { declared, inherited } = declarationDocs(session, origin);
+  const constraints = constraintsFor(
+    session,
+    [...declared, ...inherited],
+    constrainedAs,
+    constrain(constrainedAs, []),
+    applied,
+  );
+  const openTags = (docs: Doc[]): Tag[] =>
+    constrainedAs === "object" ? docs.flatMap((doc) => doc.open ?? []) : [];
+  const opens = openTags([...useDocs, ...docsOfWhole(session, origin)]);
+  const depthLimits = [...new Set([...useDocs, ...declared].flatMap((doc) => doc.depth ?? []))];
+  for (const tag of [...opens, ...openTags(declared), ...depthLimits]) applied.add(tag);
+  for (const doc of declared)
+    checkApplied(session, doc, applied, () => session.checker.typeToString(written));
+
+  const state = stateOf(session, undefined);
+  const own = [...(origin.own ?? []), ...(origin.parts.length === 1 ? declared : [])];
+  const name = origin.name ?? nameOf(origin);
+  const key = [
+    idOf(written),
+    hashOf(origin),
+    own.map(idOf),
+    name,
+    opens.length > 0,
+    JSON.stringify(constraints),
+  ].join(" ");
+  const candidates = state.containers.get(key) ?? state.containers.set(key, []).get(key)!;
+  let container = candidates.find((it) => areAlike(it.origin, origin))?.container;
+  if (!container) {
+    const declaration = builtinName(type.symbol)
+      ? undefined
+      : type.symbol?.declarations?.find((it) => !isLib(it));
+    container = {
+      name,
+      description: describe(own),
+      at: sourceOf(declaration ?? place.node),
+    } as Container;
+    candidates.push({ origin, container });
+    const depth = (place.parent?.depth ?? 0) + 1;
+    state.jobs.push([
+      { type, origin, place, container, constraints, open: opens.length > 0, depth },
+      fill,
+    ]);
+  }
+  return depthLimits.length
+    ? { kind: "ref", to: container, depthLimits }
+    : { kind: "ref", to: container };
+}
+
+/** The comments on the interfaces that a type is, and on those that it extends or maps. */
+function declarationDocs(session: Session, origin: Origin): { declared: Doc[]; inherited: Doc[] } {
+  const direct = origin.parts.flatMap((part) => (part.args && part.symbol ? [part.symbol] : []));
+  const docsOf = (symbol: TS.Symbol): Doc[] => interfaceDocs(session, symbol);
+  const others = declarationsOf(session, origin).filter((it) => !direct.includes(it));
+  return { declared: direct.flatMap(docsOf), inherited: others.flatMap(docsOf).map(asInherited) };
+}
+
+/** The comments on the one interface that a type is or maps; not on its bases, nor on the sides of an `&`. */
+function docsOfWhole(session: Session, { parts }: Origin): Doc[] {
+  const [part, ...others] = parts;
+  if (!part || others.length) return [];
+  if (part.args && part.symbol) return interfaceDocs(session, part.symbol);
+  const source = mappedNode(part) && mappedSource(session, part);
+  return source ? docsOfWhole(session, source) : [];
+}
+
+function interfaceDocs(session: Session, symbol: TS.Symbol): Doc[] {
+  return symbol.declarations!.flatMap((it) =>
+    ts.isInterfaceDeclaration(it) || ts.isClassLike(it) ? session.docsOf(it) : [],
+  );
+}
+
+function nameOf({ parts }: Origin): string | undefined {
+  const { symbol, args } = parts[0]!;
+  if (parts.length > 1 || !args || !symbol || builtinName(symbol)) return undefined;
+  return ts.getNameOfDeclaration(symbol.declarations![0])?.getText();
+}
+
+interface Kind {
+  /** Without any brand. */
+  type: TS.Type;
+  fill: Fill;
+  constrainedAs: "array" | "record" | "object" | "indexed";
+}
+
+function kindOf(session: Session, written: TS.Type): Kind | Refusal {
+  const { checker } = session;
+  const pieces = constituentsOf(written);
+  if (pieces.every((it) => checker.isArrayType(it)))
+    return { type: written, fill: arrayOf, constrainedAs: "array" };
+  for (const piece of pieces) {
+    const type = listBase(checker, piece);
+    const builtin = builtinName(type.symbol);
+    const fill = checker.isTupleType(type)
+      ? tupleOf
+      : checker.isArrayType(type)
+        ? arrayOf
+        : /^(?:Readonly)?(?:Set|Map)$/.test(builtin ?? "")
+          ? collectionOf
+          : undefined;
+    if (fill) {
+      const others = pieces.filter((it) => it !== piece);
+      const extra = others.flatMap((it) => it.getProperties()).find((it) => !isBrand(checker, it));
+      if (!extra && !others.some((it) => checker.getIndexInfosOfType(it).length))
+        return { type, fill, constrainedAs: "array" };
+      return {
+        refused: `is a collection with ${extra ? `a key of its own, ${JSON.stringify(extra.name)}` : "an index signature"}`,
+        fix: "Use a plain collection; @minItems sets a least length.",
+      };
+    }
+    const refusal = refusalOf(type, builtin);
+    if (refusal) return refusal;
+  }
+  const isIndexed = checker.getIndexInfosOfType(written).length > 0;
+  return {
+    type: written,
+    fill: objectOf,
+    constrainedAs: !isIndexed ? "object" : written.getProperties().length ? "indexed" : "record",
+  };
+}
+
+/** Sees through `interface Lines extends Array<Line> {}`. */
+function listBase(checker: TS.TypeChecker, type: TS.Type): TS.Type {
+  if (!(objectFlagsOf(type) & ts.ObjectFlags.Interface)) return type;
+  const [base, ...others] = checker.getBaseTypes(type as TS.InterfaceType);
+  const isOnlyBase =
+    base && !others.length && base.getProperties().length === type.getProperties().length;
+  const list = isOnlyBase ? listBase(checker, base) : type;
+  return checker.isArrayType(list) ? list : type;
+}
+
+function refusalOf(type: TS.Type, builtin: string | undefined): Refusal | undefined {
+  if (
+    type.getCallSignatures().length ||
+    type.getConstructSignatures().length ||
+    builtin === "Function"
+  ) {
+    return { refused: "is a function, which JSON cannot hold", fix: LEAVE_OUT };
+  }
+  const hasMethods = (): boolean =>
+    type.getProperties().some((it) => it.flags & ts.SymbolFlags.Method);
+  if (builtin && (builtin.endsWith("Error") || hasMethods())) {
+    return {
+      refused: "is a built-in type with no JSON form",
+      fix: `${LEAVE_OUT} Date, URL, Uint8Array, Map and Set are supported.`,
+    };
+  }
+  if (!type.symbol || !(type.symbol.flags & ts.SymbolFlags.Class)) return undefined;
+  const behaviour = type.getProperties().find((it) => {
+    const modifiers = it.valueDeclaration ? ts.getCombinedModifierFlags(it.valueDeclaration) : 0;
+    return (
+      it.flags & (ts.SymbolFlags.Method | ts.SymbolFlags.Accessor) ||
+      modifiers & ts.ModifierFlags.NonPublicAccessibilityModifier ||
+      it.name.startsWith("#")
+    );
+  });
+  return (
+    behaviour && {
+      refused: `is a class with behaviour or private state (${behaviour.name})`,
+      fix: "Describe its data with an interface.",
+    }
+  );
+}
+
+/** Fills every container that has been asked for. False if the type has no end; none of it may then be used. */
+export function fillContainers(session: Session): boolean {
+  const state = stateOf(session, undefined);
+  let count = 0;
+  for (let next = state.jobs.pop(); next; next = state.jobs.pop()) {
+    const [job, fill] = next;
+    const endless = ++count > MAX_CONTAINERS ? job : endlessAncestor(job);
+    if (endless) {
+      session.report({
+        at: sourceOf(endless.place.node),
+        path: endless.place.path.slice(0, 200),
+        message: "This type expands without end: each level is a new, larger type.",
+        fix: "Let the recursion use the same type arguments at every level.",
+      });
+      state.jobs.length = 0;
+      state.containers.clear();
+      return false;
+    }
+    session.path = job.place.path;
+    const waiting = state.jobs.length;
+    session.skipped = [];
+    Object.assign(job.container, fill(session, job));
+    if (session.skipped.length) job.container.skipped = session.skipped;
+    // Depth first, to meet an endless type early, and in written order, to report in that order.
+    state.jobs.push(...state.jobs.splice(waiting).toReversed());
+  }
+  return true;
+}
+
+/** The outermost of too many instances of one declaration that contain each other. */
+function endlessAncestor(job: Job): Job | undefined {
+  if (job.depth < MAX_SELF_NESTING || (job.depth % 10 && job.depth < 1000)) return undefined;
+  const byDeclaration = new Map<unknown, Job[]>();
+  for (let it: Job | undefined = job; it; it = it.place.parent) {
+    const jobs =
+      byDeclaration.get(it.place.node) ?? byDeclaration.set(it.place.node, []).get(it.place.node)!;
+    jobs.push(it);
+  }
+  return [...byDeclaration.values()].find((jobs) => jobs.length > MAX_SELF_NESTING)?.at(-1);
+}

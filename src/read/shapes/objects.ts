@@ -1,0 +1,240 @@
+// Object types: their fields and index signatures.
+import { childPath } from "../../diagnostics/problem.js";
+import {
+  isNever,
+  membersOf,
+  unionOf,
+  type Field,
+  type ObjectShape,
+  type Shape,
+} from "../../model/shape.js";
+import { compareText } from "../../text.js";
+import { withBounds, withInnerBounds } from "../trace/narrowed.js";
+import type { Job, Place } from "./containers.js";
+import { defaultOf } from "./defaults.js";
+import { lookUp } from "../trace/items.js";
+import { inside, untraced } from "./collections.js";
+import {
+  fieldOf,
+  indexOf,
+  keysOf,
+  type WrittenField,
+  type WrittenIndex,
+} from "../trace/members.js";
+import { basesOf } from "../trace/names.js";
+import { propertiesOf } from "../trace/order.js";
+import { LEAVE_OUT } from "./scalars.js";
+import type { Session } from "../session.js";
+import { readShape, refuse, REFUSED } from "./shapes.js";
+import { suspectsOfOrigins } from "../trace/untraced.js";
+import { isLib, sourceOf, ts, type TS } from "../compiler/ts.js";
+import { alternativesOf, isUndefined, objectFlagsOf } from "../compiler/questions.js";
+import { undeclaredField } from "../trace/values.js";
+
+export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
+  checkBases(session, job.type);
+  const order = new Map(keysOf(session, job.origin).map((key, i) => [key, i]));
+  const rank = (property: TS.Symbol): number => order.get(property.name) ?? order.size;
+  const isWritten = job.type.getProperties().every((it) => order.has(it.name));
+  const properties = (isWritten ? job.type.getProperties() : propertiesOf(job.type)).toSorted(
+    (a, b) => rank(a) - rank(b),
+  );
+
+  const signature = session.checker.getIndexInfosOfType(job.type).length
+    ? indexOf(session, job.origin)
+    : undefined;
+  const fields: Field[] = [];
+  const ignored: string[] = [];
+  for (const property of properties) {
+    const { name } = property;
+    const path = (session.path = childPath(job.place.path, name));
+    const written =
+      fieldOf(session, job.origin, name) ??
+      undeclaredField(session, property, suspectsOfOrigins(session, [job.origin]));
+    const node = written.node && !isLib(written.node) ? written.node : job.place.node;
+    if (String(property.escapedName).startsWith("__@") && !written.docs.some((doc) => doc.ignore)) {
+      session.report({
+        at: sourceOf(node),
+        path: job.place.path,
+        message: "A symbol is a key here, which JSON cannot hold.",
+        fix: LEAVE_OUT,
+      });
+      continue;
+    }
+    const type = session.checker.getTypeOfSymbol(property);
+    const { origins } = written;
+    if (job.origin.bounds || signature) {
+      const key = session.checker.getStringLiteralType(name);
+      const isCovered = session.checker
+        .getIndexInfosOfType(job.type)
+        .some((it) => session.checker.isTypeAssignableTo(key, it.keyType));
+      const inherited = withInnerBounds(session, origins, job.origin, (bound) =>
+        lookUp(session, bound, key),
+      );
+      written.origins = withBounds(session, inherited, [isCovered ? signature?.values : undefined]);
+    }
+    const field = readField(
+      session,
+      name,
+      type,
+      !!(property.flags & ts.SymbolFlags.Optional),
+      written,
+      { path, node, parent: job },
+    );
+    if (field) fields.push(field);
+    else ignored.push(name);
+  }
+
+  const index = readIndex(session, job, signature);
+  if (index && ignored.length) {
+    const refusal = {
+      refused: `has an index signature, which would take the ignored key ${JSON.stringify(ignored[0])}`,
+      fix: "Remove @ignore.",
+    };
+    refuse(session, job.type, refusal, job.place);
+  }
+  return {
+    kind: "object",
+    fields,
+    ignored,
+    open: job.open,
+    constraints: job.constraints,
+    ...(index && { index }),
+  };
+}
+
+/** `undefined` for a field that is ignored. */
+export function readField(
+  session: Session,
+  key: string,
+  type: TS.Type,
+  hasQuestionMark: boolean,
+  written: WrittenField,
+  place: Place,
+): Field | undefined {
+  const keepsKey = !hasQuestionMark && alternativesOf(type).some(isUndefined);
+  const optional = hasQuestionMark || keepsKey;
+  const ignore = written.docs.find((doc) => doc.ignore);
+  if (ignore && hasQuestionMark) return undefined;
+  if (ignore) {
+    const message = "@ignore cannot apply to a required field: the parsed value would lack it.";
+    session.reject(ignore, {
+      at: ignore.ignore!.at,
+      message,
+      fix: "Add a ? to the field, or leave it out with Omit.",
+    });
+  }
+
+  const { shape, docs } = readShape(
+    session,
+    type,
+    written.origins,
+    { ...place, absentIsUndefined: true },
+    written.docs,
+  );
+  const field: Field = { key, shape, optional, keepsKey, at: sourceOf(place.node) };
+  if (isNever(shape) && !optional) {
+    session.report({
+      at: field.at,
+      message: "This required field is never, so no value fits the type.",
+      fix: "Correct its type, or add a ? to it.",
+    });
+    field.shape = REFUSED;
+  }
+  const withDefault = docs.find((doc) => doc.default);
+  if (withDefault && optional) field.default = defaultOf(session, withDefault, field.shape, type);
+  else if (
+    withDefault &&
+    written.docs.includes(withDefault) &&
+    !isOptionalAsWritten(written.node)
+  ) {
+    const message = "@default cannot apply to a required field: it is never absent.";
+    session.reject(withDefault, {
+      at: withDefault.default!.at,
+      message,
+      fix: "Add a ? to the field, or remove the tag.",
+    });
+  }
+  return field;
+}
+
+function isOptionalAsWritten(node: TS.Node | undefined): boolean {
+  return !!(node as TS.PropertySignature | undefined)?.questionToken;
+}
+
+/** The checker drops a base type that is no object type, and says so only in a full check. */
+function checkBases(session: Session, type: TS.Type): void {
+  if (!(objectFlagsOf(type) & ts.ObjectFlags.ClassOrInterface)) return;
+  const written = type.symbol.declarations!.flatMap(basesOf);
+  const bases = written.length ? session.checker.getBaseTypes(type as TS.InterfaceType) : [];
+  if (bases.length >= written.length && !bases.some((it) => it.flags & ts.TypeFlags.Any)) return;
+  session.unresolved.push({
+    at: sourceOf(written[0]!),
+    path: session.path,
+    message: `${type.symbol.name} extends something that is not an object type, so its fields are unknown.`,
+    fix: "Extend only interfaces and object types; use & to combine a union with other fields.",
+  });
+}
+
+function readIndex(
+  session: Session,
+  job: Job,
+  written: WrittenIndex | undefined,
+): { key: Shape; value: Shape } | undefined {
+  const infos = session.checker.getIndexInfosOfType(job.type);
+  const [first] = infos;
+  if (!first) return undefined;
+  // A string signature covers the keys of all the others.
+  const widest = infos.filter(
+    (it) => it.keyType.flags & (ts.TypeFlags.String | ts.TypeFlags.ESSymbol),
+  );
+  const kept = widest.some((it) => it.keyType.flags & ts.TypeFlags.String) ? widest : infos;
+  const keys = kept.flatMap(({ keyType }) =>
+    membersOf(readShape(session, keyType, written?.keys ?? [], inside(job, "[key]")).shape),
+  );
+  if (
+    infos.some((it) => it.type !== first.type) ||
+    (keys.length > 1 && keys.some((it) => it.kind === "number"))
+  ) {
+    refuse(
+      session,
+      job.type,
+      { refused: "has index signatures that differ", fix: "Keep one index signature." },
+      job.place,
+    );
+  } else if (keys.some((it) => it.kind === "number" && it.constraints.length)) {
+    refuse(
+      session,
+      job.type,
+      {
+        refused: "has constraints on numeric keys, which JSON Schema cannot state",
+        fix: "Use a Map.",
+      },
+      job.place,
+    );
+  }
+  const value = readShape(
+    session,
+    first.type,
+    withInnerBounds(
+      session,
+      written?.values ?? untraced(session, job),
+      job.origin,
+      (bound) => indexOf(session, bound)?.values,
+    ),
+    inside(job, "[*]"),
+  ).shape;
+  if (isNever(value) || keys.some((it) => it.kind === "enum")) return undefined;
+  const sorted =
+    kept.length > 1
+      ? keys.toSorted((a, b) => compareText(JSON.stringify(a), JSON.stringify(b)))
+      : keys;
+  return {
+    key: unionOf(
+      sorted.map((it) =>
+        it.kind === "number" ? { ...it, kind: "string", into: "numeric-key" } : it,
+      ),
+    ),
+    value,
+  };
+}

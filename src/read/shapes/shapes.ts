@@ -1,0 +1,330 @@
+// A checked type and the way it was written, to a shape.
+import {
+  contradiction,
+  KEYWORDS,
+  withConstraint,
+  type Constraints,
+} from "../../model/constraints.js";
+import {
+  joinText,
+  membersOf,
+  unionOf,
+  type Literal,
+  type Member,
+  type Shape,
+} from "../../model/shape.js";
+import { settleBounds } from "../trace/narrowed.js";
+import { containerOf, type Place } from "./containers.js";
+import type { Doc } from "../comments/docs.js";
+import { isEquivalent, matchOrigins, type Match } from "../trace/match.js";
+import { typeOfOrigin, type Origin } from "../trace/origin.js";
+import { enumMemberOf, scalarOf, type Refusal } from "./scalars.js";
+import { perSession, type Session } from "../session.js";
+import { idOf, sourceOf, ts, type TS } from "../compiler/ts.js";
+import {
+  alternativesOf,
+  isErrorType,
+  isNullish,
+  isUndefined,
+  PRIMITIVE,
+} from "../compiler/questions.js";
+
+/** Stands in for a type that was refused, so that the rest can still be checked. */
+export const REFUSED: Member = { kind: "enum", values: ["(refused)"] };
+
+/** The shapes that hold the stand-in. A user's literal may have the same text. */
+const refusedShapes = new WeakSet<Shape>([REFUSED]);
+
+export interface Reading {
+  shape: Shape;
+  /** The docs that cover the whole shape, outermost first. */
+  docs: Doc[];
+}
+
+interface Alternative {
+  member: Member;
+  docs: Doc[];
+  match: Match;
+}
+
+const bareReadings = perSession(() => new Map<string, Reading>());
+
+/** Most fields are a keyword or a few literals, with no comment and no alias. Each such type is read once. */
+export function readShape(
+  session: Session,
+  type: TS.Type,
+  origins: Origin[],
+  place: Place,
+  fieldDocs: Doc[] = [],
+): Reading {
+  let key = fieldDocs.length ? "" : `${idOf(type)} ${place.absentIsUndefined}`;
+  for (const origin of origins) {
+    const own = typeOfOrigin(origin);
+    const isBare =
+      own &&
+      own.flags & PRIMITIVE &&
+      !origin.docs.length &&
+      !(origin.name ?? origin.unionName ?? origin.bounds ?? origin.parts[0]!.suspects);
+    key = key && isBare && !origin.uncertain ? `${key} ${idOf(own)}` : "";
+  }
+  const known = bareReadings(session, undefined);
+  let reading = known.get(key);
+  if (reading) return reading;
+  reading = readAnew(session, type, origins, place, fieldDocs);
+  const isSound =
+    membersOf(reading.shape).every((it) => it.kind !== "ref") && !isRefused(reading.shape);
+  if (key && isSound) known.set(key, reading);
+  return reading;
+}
+
+export function isRefused(shape: Shape): boolean {
+  return refusedShapes.has(shape);
+}
+
+function readAnew(
+  session: Session,
+  type: TS.Type,
+  origins: Origin[],
+  place: Place,
+  fieldDocs: Doc[] = [],
+): Reading {
+  session.path = place.path;
+  if (isErrorType(type)) {
+    session.unresolved.push({
+      at: sourceOf(place.node),
+      path: place.path,
+      message: "The compiler cannot work out this type.",
+      fix: "Run tsc, and correct the error that it reports here or in what this type is made from.",
+    });
+    return { shape: REFUSED, docs: [] };
+  }
+  const { matches, unmatched } = matchOrigins(session, type, origins);
+  for (const match of matches) if (match.origin.bounds) match.origin = settleBounds(session, match);
+  const applied = new Set<object>();
+  const alternatives = matches
+    .filter((match) => !(place.absentIsUndefined && isUndefined(match.type)))
+    .map((match): Alternative => {
+      const docs = [...new Set([...fieldDocs, ...match.origin.docs])];
+      checkSuspects(session, match, docs, place);
+      const member = readMember(session, match, docs, place, applied);
+      const own = member.kind === "ref" ? (match.origin.own ?? []) : [];
+      return { member, docs: docs.filter((doc) => !own.includes(doc)), match };
+    });
+  const hasRefused = alternatives.some((it) => it.member === REFUSED);
+  if (!hasRefused) reportUnapplied(session, type, matches, fieldDocs, unmatched, applied);
+
+  const present = alternatives.filter((it) => it.member.kind !== "null");
+  const covered = present.length ? present : alternatives;
+  const common =
+    covered[0]?.docs.filter((doc) => covered.every((it) => it.docs.includes(doc))) ?? fieldDocs;
+  const names = new Set(covered.map((it) => it.match.origin.unionName));
+  const shape = unionOf(mergeMembers(session, alternatives, common), {
+    description: describe(common),
+    name: names.size === 1 ? [...names][0] : undefined,
+  });
+  if (hasRefused) refusedShapes.add(shape);
+  return {
+    shape,
+    docs: [...common, ...(covered.length === 1 ? (covered[0]!.match.origin.own ?? []) : [])],
+  };
+}
+
+export function describe(docs: Doc[]): string | undefined {
+  return docs.length ? joinText(...docs.map((doc) => doc.description)) : undefined;
+}
+
+function readMember(
+  session: Session,
+  match: Match,
+  docs: Doc[],
+  place: Place,
+  applied: Set<object>,
+): Member {
+  const scalar = scalarOf(session.checker, match.type);
+  const constrain = (kind: string, base: Constraints): Constraints =>
+    constraintsFor(session, docs, kind, base, applied);
+  const member = scalar ?? containerOf(session, match, docs, place, constrain, applied);
+  if ("refused" in member) return refuse(session, match.type, member, place);
+  if (member.kind === "ref") return member;
+  const { name } = match.origin;
+  if (member.kind === "number" || (member.kind === "string" && !member.into)) {
+    return { ...member, name, constraints: constrain(member.kind, member.constraints) };
+  }
+  return member;
+}
+
+export function refuse(
+  session: Session,
+  type: TS.Type,
+  { refused, fix }: Refusal,
+  place: Place,
+): Member {
+  session.report({
+    at: sourceOf(place.node),
+    path: place.path,
+    message: `${session.checker.typeToString(type)} ${refused}.`,
+    fix,
+  });
+  return REFUSED;
+}
+
+export function constraintsFor(
+  session: Session,
+  docs: Doc[],
+  kind: string,
+  base: Constraints,
+  applied: Set<object>,
+): Constraints {
+  let constraints = base;
+  for (const tag of docs.flatMap((doc) => doc.constraints)) {
+    if (KEYWORDS[tag.keyword] !== kind) continue;
+    applied.add(tag);
+    constraints = withConstraint(constraints, { keyword: tag.keyword, value: tag.value });
+    const bounds = contradiction(constraints);
+    if (bounds)
+      session.report({
+        at: tag.at,
+        message: `No value meets both ${bounds}.`,
+        fix: "Correct one of them.",
+      });
+  }
+  return constraints;
+}
+
+const NEEDS = {
+  number: "a number",
+  string: "a string",
+  array: "an array, a tuple, a Set or a Map",
+  record: "a Record with no other keys",
+};
+
+/** A tag must constrain at least one member, unless that member was taken out of the union. */
+function reportUnapplied(
+  session: Session,
+  type: TS.Type,
+  matches: Match[],
+  fieldDocs: Doc[],
+  unmatched: Origin[],
+  applied: Set<object>,
+): void {
+  const excluded = unmatched.filter(
+    (it) =>
+      !isNullish(typeOfOrigin(it) ?? session.checker.getAnyType()) && !isCovered(session, it, type),
+  );
+  for (const doc of new Set([...fieldDocs, ...matches.flatMap((it) => it.origin.docs)])) {
+    if (excluded.some((it) => it.docs.includes(doc))) continue;
+    checkApplied(session, doc, applied, () =>
+      session.checker.typeToString(session.checker.getNonNullableType(type)),
+    );
+  }
+}
+
+/** Part of the type after all, as a `string` is of `unknown`. */
+function isCovered({ checker }: Session, origin: Origin, type: TS.Type): boolean {
+  const own = typeOfOrigin(origin);
+  return !!own && checker.isTypeAssignableTo(own, type);
+}
+
+export function checkApplied(
+  session: Session,
+  doc: Doc,
+  applied: Set<object>,
+  typeText: () => string,
+): void {
+  if (doc.inherited) return;
+  if (doc.foreign) for (const fault of doc.faults) session.reject(doc, fault);
+  const cannotApply = (name: string, at: Doc["constraints"][number]["at"], needs: string): void =>
+    session.reject(doc, {
+      at,
+      message: `@${name} cannot apply to ${typeText()}: it needs ${needs}.`,
+      fix: "Remove the tag. To constrain an array's items, put the tag on an alias of the item type.",
+    });
+  for (const tag of doc.constraints)
+    if (!applied.has(tag)) cannotApply(tag.keyword, tag.at, NEEDS[KEYWORDS[tag.keyword]]);
+  if (doc.open && !applied.has(doc.open))
+    cannotApply("additionalProperties", doc.open.at, "an object type without an index signature");
+  if (doc.depth && !applied.has(doc.depth))
+    cannotApply("maxDepth", doc.depth.at, "a recursive type");
+}
+
+function checkSuspects(session: Session, { type, origin }: Match, docs: Doc[], place: Place): void {
+  const { checker } = session;
+  if (isNullish(type)) return;
+  const isLike = (other: TS.Type): boolean =>
+    withPlaceholders(type).some((it) => isEquivalent(checker, it, other));
+  const suspect = origin.parts
+    .flatMap((part) => part.suspects ?? [])
+    .find((it) => !docs.includes(it.doc) && alternativesOf(it.type).some(isLike));
+  if (!suspect) return;
+  session.report({
+    at: sourceOf(place.node),
+    message: `The constraints on ${suspect.name} may apply to this ${checker.typeToString(type)}, but cannot be traced to it.`,
+    fix: "Write this type out, or give the function or constant that it comes from a type annotation.",
+  });
+}
+
+function withPlaceholders(type: TS.Type): TS.Type[] {
+  if (type.flags & ts.TypeFlags.StringMapping)
+    return [type, ...withPlaceholders((type as TS.StringMappingType).type)];
+  return type.flags & ts.TypeFlags.TemplateLiteral
+    ? [type, ...(type as TS.TemplateLiteralType).types.flatMap(withPlaceholders)]
+    : [type];
+}
+
+/** Gathers literals into one enum, puts `null` last, and gives each member the descriptions that are its alone. */
+function mergeMembers(session: Session, alternatives: Alternative[], common: Doc[]): Member[] {
+  const members: Member[] = [];
+  const seen = new Set<unknown>();
+  const literals = new Map<Literal, string | undefined>();
+  let enumAt = -1;
+  for (const { member, docs, match } of alternatives) {
+    const description = describe(docs.filter((doc) => !common.includes(doc)));
+    if (member.kind === "enum") {
+      const [value] = member.values as [Literal];
+      if (enumAt < 0) enumAt = members.push(member) - 1;
+      literals.set(
+        value,
+        joinText(literals.get(value), meaningOf(session, value, match.type), description),
+      );
+      continue;
+    }
+    const identity =
+      member.kind === "ref" ? member.to : JSON.stringify({ ...member, name: undefined });
+    if (!seen.has(identity))
+      members.push(description && member.kind !== "null" ? { ...member, description } : member);
+    seen.add(identity);
+  }
+  if (enumAt >= 0) members.splice(enumAt, 1, ...literalMembers(literals));
+  return members.toSorted((a, b) => Number(a.kind === "null") - Number(b.kind === "null"));
+}
+
+/** A numeric enum's values mean nothing to a model without their names. */
+function meaningOf(session: Session, value: Literal, type: TS.Type): string | undefined {
+  const member = enumMemberOf(type);
+  if (!member) return undefined;
+  const name = typeof value === "number" ? (member.name as TS.Identifier).text : undefined;
+  const docs = session.docsOf(member);
+  for (const doc of docs) checkApplied(session, doc, new Set(), () => "an enum member");
+  return [name, describe(docs)].filter(Boolean).join(": ") || undefined;
+}
+
+function literalMembers(literals: Map<Literal, string | undefined>): Member[] {
+  const notes = (values: Literal[]): string | undefined => {
+    const byNote = new Map<string | undefined, string[]>();
+    for (const value of values) {
+      const text = JSON.stringify(value);
+      if (!byNote.get(literals.get(value))?.push(text)) byNote.set(literals.get(value), [text]);
+    }
+    return joinText(...[...byNote].map(([note, texts]) => note && `${texts.join(", ")} = ${note}`));
+  };
+  const isBoolean = literals.has(true) && literals.has(false);
+  // Providers take only enums whose values are of one type.
+  const kinds = [...new Set([...literals.keys()].map((it) => typeof it))];
+  return kinds.map((kind) => {
+    const values = [...literals.keys()].filter((it) => typeof it === kind);
+    const description = notes(values);
+    return kind === "boolean" && isBoolean
+      ? { kind, description }
+      : { kind: "enum", values, description };
+  });
+}

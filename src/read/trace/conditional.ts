@@ -1,0 +1,170 @@
+// Follows a conditional type into the branch that the checker takes, or into both where that cannot be told.
+import { distribute, follow, written } from "./follow.js";
+import { lookUp } from "./items.js";
+import {
+  bind,
+  NO_SCOPE,
+  once,
+  opaque,
+  typeOfOrigin,
+  type Origin,
+  type Scope,
+  type Trail,
+  type Written,
+} from "./origin.js";
+import type { Session } from "../session.js";
+import { suspectsIn, suspectsInParameters } from "./untraced.js";
+import { findNode, ts, type TS } from "../compiler/ts.js";
+import { isArraySymbol, PRIMITIVE } from "../compiler/questions.js";
+
+export function followConditional(
+  session: Session,
+  node: TS.ConditionalTypeNode,
+  outer: Scope,
+  trail: Trail,
+): Origin[] {
+  const branches = (scope: Scope, checked: Origin[]): Origin[] => {
+    const holds = findNode(node.extendsType, ts.isInferTypeNode)
+      ? matchesPattern(session, checked, node.extendsType)
+      : isAssignable(session, checked, follow(session, node.extendsType, scope, trail));
+    const next = holds === undefined ? { ...trail, guessing: true } : trail;
+    const origins = [
+      ...(holds === false
+        ? []
+        : follow(session, node.trueType, withInferred(session, node, scope, checked), next)),
+      ...(holds ? [] : follow(session, node.falseType, scope, next)),
+    ];
+    return holds === undefined ? origins.map((it) => ({ ...it, uncertain: true })) : origins;
+  };
+  return (
+    distribute(session, node.checkType, outer, (scope, alternative) =>
+      branches(scope, [alternative]),
+    ) ?? branches(outer, follow(session, node.checkType, outer, trail))
+  );
+}
+
+function certainTypes(origins: Origin[]): TS.Type[] | undefined {
+  const types = origins.map((it) => (it.uncertain ? undefined : typeOfOrigin(it)));
+  return types.includes(undefined) ? undefined : (types as TS.Type[]);
+}
+
+function isAssignable({ checker }: Session, from: Origin[], to: Origin[]): boolean | undefined {
+  const [sources, targets] = [certainTypes(from), certainTypes(to)];
+  if (!sources || !targets || sources.some((it) => it.flags & ts.TypeFlags.Any)) return undefined;
+  return sources.every((source) =>
+    targets.some((target) => checker.isTypeAssignableTo(source, target)),
+  );
+}
+
+/** Decides the common patterns: `(infer U)[]`, `Box<infer U>` and `(...args: any) => infer U`. */
+function matchesPattern(
+  session: Session,
+  checked: Origin[],
+  outerPattern: TS.TypeNode,
+): boolean | undefined {
+  const [type, ...others] = certainTypes(checked) ?? [];
+  if (!type || others.length) return undefined;
+  if (ts.isFunctionTypeNode(outerPattern) && ts.isInferTypeNode(outerPattern.type)) {
+    const takesAnything = /^\.\.\.\w+: ?(?:any|never)(?:\[\])?$/.test(
+      outerPattern.parameters.map((it) => it.getText()).join(),
+    );
+    return takesAnything ? type.getCallSignatures().length > 0 : undefined;
+  }
+  const isReadonly = ts.isTypeOperatorNode(outerPattern);
+  const pattern = isReadonly ? outerPattern.type : outerPattern;
+  const symbol = ts.isTypeReferenceNode(pattern) ? session.symbolOf(pattern.typeName) : undefined;
+  const args = argumentsOf(pattern);
+  if (!args?.every((it) => ts.isInferTypeNode(it) && !it.typeParameter.constraint))
+    return undefined;
+  if (symbol && symbol === type.symbol) return true;
+  if (symbol && !isArraySymbol(symbol))
+    return type.flags & PRIMITIVE && symbol.flags & ts.SymbolFlags.Interface ? false : undefined;
+  if (!session.checker.isArrayLikeType(type)) return false;
+  return (
+    isReadonly || symbol?.name === "ReadonlyArray" || type.symbol?.name === "Array" || undefined
+  );
+}
+
+function argumentsOf(pattern: TS.Node): TS.Node[] | undefined {
+  if (ts.isArrayTypeNode(pattern)) return [unwrap(pattern.elementType)];
+  return ts.isTypeReferenceNode(pattern) ? pattern.typeArguments?.slice() : undefined;
+}
+
+function unwrap(node: TS.Node): TS.Node {
+  return ts.isParenthesizedTypeNode(node) || ts.isTypeOperatorNode(node) ? unwrap(node.type) : node;
+}
+
+/** Binds each `infer U` to the part of the checked type that stands where it does. */
+function withInferred(
+  session: Session,
+  node: TS.ConditionalTypeNode,
+  outer: Scope,
+  checked: Origin[],
+): Scope {
+  let scope = outer;
+  const suspects = once(() => [
+    ...suspectsIn(session, node.checkType, outer),
+    ...(ts.isFunctionTypeNode(node.extendsType) && !ts.isInferTypeNode(node.extendsType.type)
+      ? suspectsInParameters(session, checked)
+      : []),
+  ]);
+  findNode(node.extendsType, (it) => {
+    if (!ts.isInferTypeNode(it)) return false;
+    const origins = once(() => {
+      const found = checked.map((origin) => inferred(session, node.extendsType, it, origin));
+      return found.includes(undefined) ? opaque(suspects()).origins() : (found.flat() as Origin[]);
+    });
+    const binding: Written = { origins, suspects };
+    scope = bind(scope, session.symbolOf(it.typeParameter.name)!, binding);
+    return false;
+  });
+  return scope;
+}
+
+function inferred(
+  session: Session,
+  outerPattern: TS.Node,
+  wanted: TS.Node,
+  origin: Origin,
+): Origin[] | undefined {
+  const pattern = unwrap(outerPattern);
+  if (pattern === wanted) return [origin];
+  const { checker } = session;
+  const holdsWanted = (node: TS.Node | undefined): boolean =>
+    !!node && node.pos <= wanted.pos && wanted.end <= node.end;
+  const [part] = origin.parts;
+  let inner: TS.Node | undefined;
+  let origins: Origin[] | undefined;
+  if (ts.isTypeLiteralNode(pattern)) {
+    const field = pattern.members.filter(ts.isPropertySignature).find(holdsWanted);
+    inner = field?.type;
+    origins =
+      field && ts.isIdentifier(field.name)
+        ? lookUp(session, origin, checker.getStringLiteralType(field.name.text))
+        : undefined;
+  } else if (ts.isTupleTypeNode(pattern)) {
+    const index = pattern.elements.findIndex((it) => holdsWanted(it) || ts.isRestTypeNode(it));
+    inner = pattern.elements[index];
+    origins = lookUp(session, origin, checker.getNumberLiteralType(index));
+  } else if (ts.isFunctionTypeNode(pattern) && holdsWanted(pattern.type)) {
+    const signature = part?.node ?? part?.symbol?.valueDeclaration;
+    const fn = signature && ts.isVariableDeclaration(signature) ? signature.initializer : signature;
+    const isPlain =
+      fn &&
+      ts.isFunctionLike(fn) &&
+      !fn.typeParameters &&
+      (part!.symbol?.declarations?.length ?? 1) === 1;
+    inner = pattern.type;
+    origins =
+      isPlain && fn.type ? written(session, fn.type, part!.scope ?? NO_SCOPE).origins() : undefined;
+  } else {
+    const index = argumentsOf(pattern)?.findIndex(holdsWanted) ?? -1;
+    const symbol = ts.isTypeReferenceNode(pattern) ? session.symbolOf(pattern.typeName) : undefined;
+    inner = argumentsOf(pattern)?.[index];
+    if (ts.isArrayTypeNode(pattern) || isArraySymbol(symbol))
+      origins = lookUp(session, origin, checker.getNumberType());
+    else if (symbol && symbol === part?.symbol) origins = part.args?.[index]?.origins();
+  }
+  const found = inner && origins?.map((it) => inferred(session, inner, wanted, it));
+  return !found || found.includes(undefined) ? undefined : (found.flat() as Origin[]);
+}

@@ -1,0 +1,113 @@
+// Fields that a mapped type makes from the entries of an object literal, as Drizzle makes a row from
+// its columns. An entry's comment is about the field, though the entry's own type is another.
+import { withoutDefault, withoutDescription, type Doc } from "../comments/docs.js";
+import { commented } from "./follow.js";
+import type { WrittenField } from "./members.js";
+import { checkNames } from "./names.js";
+import { inStableOrder, propertiesOf } from "./order.js";
+import { NO_SCOPE, originOf, type Suspect } from "./origin.js";
+import { perSession, type Session } from "../session.js";
+import { checkStrayTags } from "../comments/misplaced.js";
+import { suspectsInNode } from "./untraced.js";
+import { ts, type TS } from "../compiler/ts.js";
+import { declarationOf, isNullish, mappedTypeOf } from "../compiler/questions.js";
+
+export function isMappedFromValue(property: TS.Symbol): boolean {
+  const node = property.declarations?.length ? undefined : declarationOf(property);
+  return !!node && ts.isObjectLiteralExpression(node.parent);
+}
+
+/** The keys of such fields in the order of their entries, where one object literal holds or spreads them all. */
+export function keysByEntry(session: Session, properties: TS.Symbol[]): string[] | undefined {
+  if (!properties.every(isMappedFromValue)) return undefined;
+  const entriesOf = (entry: TS.ObjectLiteralElementLike): (TS.Node | undefined)[] =>
+    ts.isSpreadAssignment(entry)
+      ? propertiesOf(session.checker.getTypeAtLocation(entry.expression)).map(declarationOf)
+      : [entry];
+  const literals = new Set(
+    properties.map((it) => declarationOf(it)!.parent as TS.ObjectLiteralExpression),
+  );
+  const order = [...literals]
+    .map((it) => it.properties.flatMap(entriesOf))
+    .find((entries) => properties.every((it) => entries.includes(declarationOf(it))));
+  const rank = (property: TS.Symbol): number => order!.indexOf(declarationOf(property));
+  return order && properties.toSorted((a, b) => rank(a) - rank(b)).map((it) => it.name);
+}
+
+export function fieldOfEntry(
+  session: Session,
+  property: TS.Symbol,
+  suspects: Suspect[],
+): WrittenField {
+  const { checker } = session;
+  const node = declarationOf(property)!;
+  const type = checker.getTypeOfSymbol(property);
+  const docs = entryDocs(session, node);
+  const inputs = inputsOf(withNamedEntries(session, node).at(-1)!.initializer);
+  // `.$type<Email>()` says how the field's type is written.
+  const given = inputs.filter((it) => ts.isTypeNode(it));
+  const annotation = given.find(
+    (it) =>
+      checker.getNonNullableType(checker.getTypeFromTypeNode(it)) ===
+      checker.getNonNullableType(type),
+  );
+  for (const it of given) checkNames(session, it);
+  const inEntries = suspectsInEntries(session, mappedTypeOf(property)!);
+  const hidden = [
+    ...suspects.filter((it) => !inEntries.has(it.doc)),
+    ...inputs.flatMap((it) => suspectsInNode(session, it)),
+  ];
+  const origins = [
+    ...(annotation ? commented(session, annotation, NO_SCOPE).origins() : []),
+    ...inStableOrder(checker, type)
+      .filter((it) => !annotation || isNullish(it))
+      .map((it) => originOf({ type: it, suspects: hidden })),
+  ];
+  // One column is optional in an insert and required in a row.
+  const isOptional = property.flags & ts.SymbolFlags.Optional;
+  return { origins, docs: isOptional ? docs : docs.map(withoutDefault), node };
+}
+
+/** What one entry mentions is no concern of another's field. */
+const suspectsInEntries = perSession((session: Session, mapped: TS.Type): Set<Doc> => {
+  const literals = new Set(mapped.getProperties().flatMap((it) => declarationOf(it)?.parent ?? []));
+  return new Set([...literals].flatMap((it) => suspectsInNode(session, it)).map((it) => it.doc));
+});
+
+export function entryDocs(session: Session, node: TS.Node): Doc[] {
+  return withNamedEntries(session, node).flatMap((entry) => {
+    // A variable's prose is about the variable.
+    if (ts.isVariableDeclaration(entry))
+      return session.docsOf(entry.parent.parent).map(withoutDescription);
+    checkStrayTags(session, entry);
+    return session.docsOf(entry);
+  });
+}
+
+type Entry = TS.Node & { initializer?: TS.Expression };
+
+/** An entry may name another, or a variable, as in `select({ mail: users.email })`. */
+export function withNamedEntries(session: Session, first: Entry): Entry[] {
+  const entries = new Set([first]);
+  for (const entry of entries) {
+    const value = ts.isShorthandPropertyAssignment(entry) ? entry.name : entry.initializer;
+    const isName = value && (ts.isIdentifier(value) || ts.isPropertyAccessExpression(value));
+    const named = isName ? session.valueNamed(value) : undefined;
+    const source = named?.valueDeclaration ?? named?.declarations![0];
+    const isEntry =
+      source &&
+      (ts.isObjectLiteralExpression(source.parent) ||
+        (ts.isVariableDeclaration(source) && source.initializer && !source.type));
+    if (isEntry) entries.add(source);
+  }
+  return [...entries];
+}
+
+/** What a chain of calls can take a type from, the last call's first. A callback names some other column. */
+function inputsOf(node: TS.Node | undefined): TS.Node[] {
+  if (!node) return [];
+  if (ts.isPropertyAccessExpression(node)) return inputsOf(node.expression);
+  if (!ts.isCallExpression(node)) return [node];
+  const values = node.arguments.filter((it) => !ts.isFunctionLike(it));
+  return [...(node.typeArguments ?? []), ...values, ...inputsOf(node.expression)];
+}

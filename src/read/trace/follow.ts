@@ -1,0 +1,336 @@
+// Resolves a written type to its origins: through unions, aliases, type parameters and operators.
+import { followConditional } from "./conditional.js";
+import { withoutDescription, withoutFieldTags } from "../comments/docs.js";
+import { intersect } from "./intersect.js";
+import { lookUp } from "./items.js";
+import { keysOf } from "./members.js";
+import { referenceName } from "./names.js";
+import {
+  bind,
+  mapDocs,
+  NO_SCOPE,
+  once,
+  opaque,
+  originOf,
+  typeOfOrigin,
+  withDocs,
+  type Origin,
+  type Scope,
+  type Trail,
+  type Written,
+} from "./origin.js";
+import { inStableOrder } from "./order.js";
+import { perSession, type Session } from "../session.js";
+import { suspectsIn } from "./untraced.js";
+import { findNode, isLib, ts, type TS } from "../compiler/ts.js";
+import { alternativesOf, builtinName, PRIMITIVE } from "../compiler/questions.js";
+
+const START: Trail = { aliases: [], guessing: false };
+const MAX_ALIASES = 60;
+
+export function written(
+  session: Session,
+  node: TS.Node,
+  scope: Scope,
+  trail: Trail = START,
+): Written {
+  return {
+    origins: once(() => follow(session, node, scope, trail)),
+    suspects: once(() => suspectsIn(session, node, scope)),
+    node,
+    scope,
+  };
+}
+
+/** A type argument, tuple element or the like, which may have a comment of its own. */
+export function commented(
+  session: Session,
+  node: TS.Node,
+  scope: Scope,
+  trail: Trail = START,
+): Written {
+  return {
+    origins: once(() => followCommented(session, node, scope, trail)),
+    suspects: once(() => suspectsIn(session, node, scope)),
+    node,
+    scope,
+  };
+}
+
+export function followCommented(
+  session: Session,
+  node: TS.Node,
+  scope: Scope,
+  trail: Trail = START,
+): Origin[] {
+  const origins = follow(session, node, scope, trail);
+  return ts.isUnionTypeNode(node) ? origins : withDocs(origins, session.docsOf(node));
+}
+
+const isGeneric = perSession((session: Session, root: TS.Node): boolean => {
+  const isOuterParameter = (node: TS.Node): boolean => {
+    if (node.kind === ts.SyntaxKind.ThisType) return true;
+    const symbol = ts.isTypeReferenceNode(node) ? session.symbolOf(node.typeName) : undefined;
+    if (!symbol || !(symbol.flags & ts.SymbolFlags.TypeParameter)) return false;
+    const owner = symbol.declarations![0]!.parent;
+    return !ts.findAncestor(
+      ts.isInferTypeNode(owner) ? ts.findAncestor(owner, ts.isConditionalTypeNode) : owner,
+      (it) => it === root,
+    );
+  };
+  return !!findNode(root, isOuterParameter);
+});
+
+function checkedType(session: Session, node: TS.Node, scope: Scope): TS.Type | undefined {
+  if (scope !== NO_SCOPE && isGeneric(session, node)) return undefined;
+  const { checker } = session;
+  return ts.isExpressionWithTypeArguments(node)
+    ? checker.getTypeAtLocation(node)
+    : checker.getTypeFromTypeNode(node as TS.TypeNode);
+}
+
+const keywordOrigins = perSession((_: Session, type: TS.Type) =>
+  alternativesOf(type).map((it) => originOf({ type: it })),
+);
+
+export function follow(
+  session: Session,
+  node: TS.Node,
+  outerScope: Scope,
+  trail: Trail = START,
+): Origin[] {
+  if ((ts.isToken(node) && node.kind !== ts.SyntaxKind.ThisType) || ts.isLiteralTypeNode(node)) {
+    return keywordOrigins(session, session.checker.getTypeFromTypeNode(node as TS.TypeNode));
+  }
+  if (ts.isParenthesizedTypeNode(node))
+    return followCommented(session, node.type, outerScope, trail);
+  if (ts.isUnionTypeNode(node)) {
+    return node.types
+      .flatMap((it) => followCommented(session, it, outerScope, trail))
+      .map((it) => (it.unionName ? { ...it, unionName: undefined } : it));
+  }
+  const type = checkedType(session, node, outerScope);
+  const scope = type ? NO_SCOPE : outerScope;
+  const origins = followOperator(session, node, scope, trail);
+  if (origins) return type ? settle(session, origins, type) : origins;
+  const suspects = suspectsIn(session, node, scope);
+  const symbol = ts.isTypeQueryNode(node) ? session.symbolOf(node.exprName) : undefined;
+  if (!type) return opaque(suspects).origins();
+  return inStableOrder(session.checker, type).map((it) => originOf({ type: it, suspects, symbol }));
+}
+
+/** Gives a lone origin the type that the checker has for the whole. */
+export function settle(session: Session, origins: Origin[], type: TS.Type): Origin[] {
+  const [only] = origins;
+  if (!only || origins.length > 1 || only.parts.length > 1 || only.parts[0]!.type === type)
+    return origins;
+  if (!type.isUnion()) return [{ ...only, parts: [{ ...only.parts[0], type }] }];
+  return only.parts[0]!.suspects
+    ? inStableOrder(session.checker, type).map((it) => ({
+        ...only,
+        parts: [{ ...only.parts[0], type: it }],
+      }))
+    : origins;
+}
+
+function followOperator(
+  session: Session,
+  node: TS.Node,
+  scope: Scope,
+  trail: Trail,
+): Origin[] | undefined {
+  if (ts.isArrayTypeNode(node))
+    return [originOf({ node, args: [written(session, node.elementType, scope, trail)] })];
+  if (ts.isTupleTypeNode(node) || ts.isTypeLiteralNode(node) || ts.isFunctionTypeNode(node))
+    return [originOf({ node, scope, trail })];
+  if (ts.isMappedTypeNode(node)) return followMapped(session, node, scope);
+  if (ts.isConditionalTypeNode(node)) return followConditional(session, node, scope, trail);
+  if (ts.isIntersectionTypeNode(node)) {
+    return intersect(
+      session,
+      node.types.map((it) => followCommented(session, it, scope, trail)),
+    );
+  }
+  if (ts.isIndexedAccessTypeNode(node)) return followIndex(session, node, scope, trail);
+  if (ts.isTypeOperatorNode(node)) {
+    const operand = follow(session, node.type, scope, trail);
+    return node.operator === ts.SyntaxKind.KeyOfKeyword ? followKeyof(session, operand) : operand;
+  }
+  const name = referenceName(node);
+  const symbol = name && session.symbolOf(name);
+  if (!symbol) return undefined;
+  if (ts.isTypeQueryNode(node)) {
+    const { type } = (symbol.valueDeclaration ?? {}) as Partial<TS.VariableDeclaration>;
+    if (
+      !type ||
+      symbol.flags & (ts.SymbolFlags.Function | ts.SymbolFlags.Method) ||
+      trail.aliases.includes(type)
+    )
+      return undefined;
+    const unbound = opaque(suspectsIn(session, node, scope));
+    const origins = follow(
+      session,
+      type,
+      { bindings: new Map(), unbound },
+      { ...trail, aliases: [...trail.aliases, type] },
+    );
+    const docs =
+      symbol.flags & ts.SymbolFlags.Property ? session.docsOf(symbol.valueDeclaration!) : [];
+    return withDocs(origins, docs.map(withoutFieldTags));
+  }
+  if (symbol.flags & ts.SymbolFlags.TypeParameter)
+    return (scope.bindings.get(symbol) ?? scope.unbound)?.origins();
+  const args =
+    (node as TS.TypeReferenceNode).typeArguments?.map((it) =>
+      commented(session, it, scope, trail),
+    ) ?? [];
+  return followSymbol(session, symbol, args, trail);
+}
+
+export function followSymbol(
+  session: Session,
+  symbol: TS.Symbol,
+  args: Written[],
+  trail: Trail = START,
+): Origin[] | undefined {
+  if (symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class))
+    return [originOf({ symbol, args })];
+  if (symbol.flags & (ts.SymbolFlags.Enum | ts.SymbolFlags.EnumMember))
+    return followEnum(session, symbol);
+  const alias = symbol.declarations?.find(ts.isTypeAliasDeclaration);
+  if (!alias) return undefined;
+  if (alias.type.kind === ts.SyntaxKind.IntrinsicKeyword)
+    return symbol.name === "NoInfer" ? args[0]?.origins() : undefined;
+  if (symbol.name === "Awaited" && isLib(alias)) return args[0] && awaited(args[0].origins());
+  if (trail.aliases.length > MAX_ALIASES || (trail.guessing && trail.aliases.includes(alias)))
+    return undefined;
+  if (!alias.typeParameters) return plainAlias(session, alias)();
+  return followAlias(session, alias, scopeOf(session, alias, args), {
+    ...trail,
+    aliases: [...trail.aliases, alias],
+  });
+}
+
+/** The library's own definition infers through `then`, which cannot be followed. */
+export function awaited(origins: Origin[]): Origin[] {
+  return origins.flatMap((origin) => {
+    const { symbol, args } = origin.parts[0]!;
+    return /^Promise(?:Like)?$/.test(builtinName(symbol) ?? "") && args?.[0]
+      ? awaited(args[0].origins())
+      : [origin];
+  });
+}
+
+const plainAlias = perSession((session: Session, alias: TS.TypeAliasDeclaration) => {
+  let origins: Origin[] | undefined;
+  let started = false;
+  return (): Origin[] | undefined => {
+    if (started) return origins;
+    started = true;
+    return (origins = followAlias(session, alias, NO_SCOPE, START));
+  };
+});
+
+function followAlias(
+  session: Session,
+  alias: TS.TypeAliasDeclaration,
+  scope: Scope,
+  trail: Trail,
+): Origin[] {
+  const origins = followCommented(session, alias.type, scope, trail);
+  // The comment on a helper such as `DeepPartial` is about the helper, not about the data.
+  const isHelper = alias.typeParameters && !ts.isTypeLiteralNode(alias.type);
+  const docs = isHelper ? session.docsOf(alias).map(withoutDescription) : session.docsOf(alias);
+  const name = isHelper ? undefined : alias.name.text;
+  const [only] = origins;
+  if (!only || origins.length > 1)
+    return withDocs(origins, docs).map((it) => (name ? { ...it, unionName: name } : it));
+  const isNamedAlready =
+    only.name ?? (only.parts.length === 1 && only.parts[0]!.symbol && !only.parts[0]!.args?.length);
+  if (isNamedAlready) return withDocs(origins, docs);
+  return [{ ...only, docs: [...docs, ...only.docs], own: [...docs, ...(only.own ?? [])], name }];
+}
+
+function followEnum(session: Session, symbol: TS.Symbol): Origin[] {
+  const declarations = symbol.declarations!.filter(ts.isEnumDeclaration);
+  const docs = declarations.flatMap((it) => session.docsOf(it));
+  const unionName = declarations.length ? symbol.name : undefined;
+  return inStableOrder(session.checker, session.checker.getDeclaredTypeOfSymbol(symbol)).map(
+    (type) => ({ parts: [{ type }], docs, unionName }),
+  );
+}
+
+/** Binds a declaration's type parameters. */
+export function scopeOf(session: Session, declaration: TS.Declaration, args: Written[]): Scope {
+  const parameters = (declaration as TS.InterfaceDeclaration).typeParameters ?? [];
+  let scope: Scope = { bindings: new Map() };
+  parameters.forEach((parameter, i) => {
+    const argument = args[i] ?? (parameter.default && written(session, parameter.default, scope));
+    if (argument) scope = bind(scope, session.symbolOf(parameter.name)!, argument);
+  });
+  return scope;
+}
+
+/** Calls `each` once for every alternative of a type parameter, as distributive types do. */
+export function distribute(
+  session: Session,
+  node: TS.Node,
+  scope: Scope,
+  each: (scope: Scope, alternative: Origin) => Origin[],
+): Origin[] | undefined {
+  const symbol = ts.isTypeReferenceNode(node) ? session.symbolOf(node.typeName) : undefined;
+  const binding = symbol && scope.bindings.get(symbol);
+  return binding?.origins().flatMap((origin) => {
+    return each(
+      bind(scope, symbol!, { origins: () => [origin], suspects: binding.suspects }),
+      origin,
+    );
+  });
+}
+
+function followMapped(session: Session, node: TS.MappedTypeNode, scope: Scope): Origin[] {
+  const { constraint } = node.typeParameter;
+  const each = (inner: Scope, source: Origin): Origin[] => {
+    const type = typeOfOrigin(source);
+    if (type && type.flags & PRIMITIVE) return [source];
+    // The result has the source's structure, so a bound on its items or depth still holds.
+    return [{ parts: [{ node, scope: inner }], docs: source.docs }];
+  };
+  const distributed =
+    constraint &&
+    ts.isTypeOperatorNode(constraint) &&
+    distribute(session, constraint.type, scope, each);
+  return distributed || [originOf({ node, scope })];
+}
+
+function followIndex(
+  session: Session,
+  node: TS.IndexedAccessTypeNode,
+  scope: Scope,
+  trail: Trail,
+): Origin[] | undefined {
+  const keys = follow(session, node.indexType, scope, trail).map(typeOfOrigin);
+  const found = follow(session, node.objectType, scope, trail).flatMap((object) =>
+    keys.map((key) => key && lookUp(session, object, key)),
+  );
+  if (found.includes(undefined)) return undefined;
+  const origins = found.flat() as Origin[];
+  // In a mapped type, `T[K]` is the same field again; anywhere else it only lends its type.
+  const isSameField =
+    ts.isTypeReferenceNode(node.indexType) && ts.findAncestor(node, ts.isMappedTypeNode);
+  return isSameField ? origins : mapDocs(origins, withoutFieldTags);
+}
+
+function followKeyof(session: Session, operand: Origin[]): Origin[] | undefined {
+  const [only] = operand;
+  if (!only || operand.length > 1) return undefined;
+  const type = typeOfOrigin(only);
+  if (type && session.checker.getIndexInfosOfType(type).length) return undefined;
+  return keysOf(session, only).map((key) => {
+    const isNumeric = String(Number(key)) === key;
+    const literal = isNumeric
+      ? session.checker.getNumberLiteralType(Number(key))
+      : session.checker.getStringLiteralType(key);
+    return { parts: [{ type: literal }], docs: [], uncertain: !type || isNumeric };
+  });
+}

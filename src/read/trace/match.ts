@@ -1,0 +1,223 @@
+// Pairs the members of a checked union with the origins that they were written as.
+import { areAlike } from "./alike.js";
+import { keysOf } from "./members.js";
+import { inStableOrder } from "./order.js";
+import { opaque, originOf, typeOfOrigin, type Origin, type Part } from "./origin.js";
+import { isConstraining } from "../comments/docs.js";
+import type { Session } from "../session.js";
+import { suspectsOfOrigins } from "./untraced.js";
+import { idOf, ts, type TS } from "../compiler/ts.js";
+import {
+  alternativesOf,
+  constituentsOf,
+  instantiationOf,
+  isNullish,
+  isSameType,
+  objectFlagsOf,
+  PRIMITIVE,
+} from "../compiler/questions.js";
+
+export interface Match {
+  type: TS.Type;
+  origin: Origin;
+}
+
+export interface Matching {
+  /** In written order. A member comes twice where two aliases of it differ, as in `Email | Url`. */
+  matches: Match[];
+  /** The origins that the checker's type does not include, as after `Exclude`. */
+  unmatched: Origin[];
+}
+
+export function matchOrigins(session: Session, type: TS.Type, origins: Origin[]): Matching {
+  const byType = new Map<TS.Type | undefined, Origin[]>();
+  for (const origin of origins) {
+    const key = typeOfOrigin(origin);
+    if (!byType.get(key)?.push(origin)) byType.set(key, [origin]);
+  }
+  const members = alternativesOf(type);
+  const isWritten = members.every((member) => byType.has(member));
+  const typesOf = new Map<Origin, TS.Type[]>();
+  const lost: Match[] = [];
+
+  for (const member of isWritten ? members : inStableOrder(session.checker, type)) {
+    const found = originsFor(session, member, origins, byType.get(member));
+    for (const origin of found)
+      if (!typesOf.get(origin)?.push(member)) typesOf.set(origin, [member]);
+    if (!found.length) lost.push({ type: member, origin: lostOrigin(session, member, origins) });
+  }
+
+  const matches = origins.flatMap((origin): Match[] => {
+    const types = typesOf.get(origin) ?? absorbed(session, origin, typesOf);
+    return types.map((member) => ({ type: member, origin: withTypes(origin, member) }));
+  });
+  return { matches: [...matches, ...lost], unmatched: origins.filter((it) => !typesOf.has(it)) };
+}
+
+function originsFor(
+  session: Session,
+  member: TS.Type,
+  origins: Origin[],
+  same: Origin[] | undefined,
+): Origin[] {
+  const fitting = (test: (part: Part) => unknown): Origin[] | undefined => {
+    const found = origins.filter((origin) => origin.parts.every(test));
+    return found.length ? found : undefined;
+  };
+  const isExact = (part: Part): unknown => part.type && isSameType(part.type, member);
+  const exact = same ?? fitting(isExact);
+  if (isNullish(member)) return exact?.slice(0, 1) ?? [];
+  const isUnknown = (part: Part): unknown => part.suspects && !part.type;
+  const found =
+    exact ??
+    mostParts(fitting((part) => constituentFor(session, part, member, false))) ??
+    mostParts(fitting((part) => constituentFor(session, part, member, true))) ??
+    [];
+  if (exact && !found.some((it) => it.uncertain)) return found;
+
+  // Only one of these is the member's real origin. Once constraints are at stake, none is picked on a guess.
+  const unknown = fitting((part) => isUnknown(part) || constituentFor(session, part, member, true));
+  const candidates = [...found, ...(unknown?.filter((it) => it.parts.some(isUnknown)) ?? [])];
+  const docsOf = (origin: Origin): string => origin.docs.map(idOf).join();
+  const [first, ...others] = candidates;
+  const isAgreed = others.every((it) => docsOf(it) === docsOf(first!) && areAlike(it, first!));
+  return isAgreed || !suspectsOfOrigins(session, candidates).length ? candidates.slice(0, 1) : [];
+}
+
+function mostParts(origins: Origin[] | undefined): Origin[] | undefined {
+  const most = Math.max(...(origins?.map((it) => it.parts.length) ?? []));
+  return origins?.filter((it) => it.parts.length === most);
+}
+
+/** The piece of `member` that `part` describes. A loose match goes by declaration, whatever the type arguments. */
+function constituentFor(
+  session: Session,
+  part: Part,
+  member: TS.Type,
+  loosely: boolean,
+): TS.Type | undefined {
+  const { checker } = session;
+  const { type, node, symbol, args } = part;
+  const pieces = constituentsOf(member);
+  if (type) {
+    const isIncluded = constituentsOf(type).every((it) =>
+      pieces.some((piece) => isSameType(it, piece)),
+    );
+    if (isIncluded) return type;
+    return loosely ? pieces.find((piece) => isEquivalent(checker, piece, type)) : undefined;
+  }
+  return pieces.find((piece) => {
+    const isList = checker.isArrayType(piece) || checker.isTupleType(piece);
+    if (args)
+      return (
+        (symbol ? piece.symbol === symbol : checker.isArrayType(piece)) &&
+        (loosely || hasArguments(session, piece, part))
+      );
+    if (!node) return false;
+    if (ts.isTupleTypeNode(node) || (ts.isMappedTypeNode(node) && isList)) return isList;
+    return (
+      piece.symbol?.declarations?.includes(node as TS.Declaration) &&
+      (loosely || (hasKeys(session, piece, part) && hasBindings(session, piece, part)))
+    );
+  });
+}
+
+function hasArguments({ checker }: Session, type: TS.Type, { args }: Part): boolean {
+  const actual =
+    objectFlagsOf(type) & ts.ObjectFlags.Reference
+      ? checker.getTypeArguments(type as TS.TypeReference)
+      : [];
+  return args!.every((it, i) => !actual[i] || couldBe(it.origins(), actual[i]));
+}
+
+function hasKeys(session: Session, type: TS.Type, part: Part): boolean {
+  const keys = new Set(keysOf(session, originOf(part)));
+  return (
+    keys.size === type.getProperties().length &&
+    type.getProperties().every((it) => keys.has(it.name))
+  );
+}
+
+/** Tells apart the instances of one object type that a distributive type has made. */
+function hasBindings({ checker }: Session, type: TS.Type, { scope }: Part): boolean {
+  const bound = [...(scope?.bindings.values() ?? [])].flatMap((it) =>
+    it.origins().map(typeOfOrigin),
+  );
+  const actual = instantiationOf(type).flatMap((it) => alternativesOf(it.argument));
+  if (bound.includes(undefined) || !actual.length) return true;
+  return actual.every(
+    (it) =>
+      it.flags & ts.TypeFlags.TypeParameter || bound.some((own) => isEquivalent(checker, own!, it)),
+  );
+}
+
+export function isEquivalent(checker: TS.TypeChecker, a: TS.Type, b: TS.Type): boolean {
+  if (isSameType(a, b)) return true;
+  return (
+    !!(a.flags & b.flags & ts.TypeFlags.Object) &&
+    checker.isTypeAssignableTo(a, b) &&
+    checker.isTypeAssignableTo(b, a)
+  );
+}
+
+function couldBe(origins: Origin[], type: TS.Type): boolean {
+  const types = origins.map(typeOfOrigin);
+  return (
+    types.includes(undefined) ||
+    alternativesOf(type).every((it) => types.some((own) => isSameType(own!, it)))
+  );
+}
+
+/** The checker folds `Email | "none"` into `string`, which would put the literal under the constraint. */
+function absorbed(
+  { checker }: Session,
+  origin: Origin,
+  typesOf: Map<Origin, TS.Type[]>,
+): TS.Type[] {
+  const type = typeOfOrigin(origin);
+  if (!type || origin.uncertain || !(type.flags & PRIMITIVE) || isNullish(type)) return [];
+  const covering = [...typesOf].filter(([, types]) =>
+    types.some((it) => checker.isTypeAssignableTo(type, it)),
+  );
+  const isNarrowed = ([other]: [Origin, TS.Type[]]): boolean =>
+    other.docs.some((doc) => isConstraining(doc) && !origin.docs.includes(doc));
+  return covering.length && covering.every(isNarrowed) ? [type] : [];
+}
+
+function lostOrigin(session: Session, member: TS.Type, origins: Origin[]): Origin {
+  const present = origins.filter(
+    (it) => !isNullish(typeOfOrigin(it) ?? session.checker.getAnyType()),
+  );
+  const docs = present[0]?.docs.filter((doc) => present.every((it) => it.docs.includes(doc))) ?? [];
+  const suspects = isNullish(member) ? [] : suspectsOfOrigins(session, origins);
+  return withTypes({ ...originOf({ suspects }), docs }, member);
+}
+
+/** Gives each part its checked type, and a part that could not be followed its declaration, where it has one. */
+function withTypes(origin: Origin, member: TS.Type): Origin {
+  const pieces = constituentsOf(member);
+  const parts = origin.parts.flatMap((part): Part[] => {
+    if (!part.suspects) {
+      if (origin.parts.length === 1)
+        return [part.type === member ? part : { ...part, type: member }];
+      const own = pieces.filter(
+        (it) =>
+          it.symbol && (it.symbol === part.symbol || it.symbol.declarations?.[0] === part.node),
+      );
+      return [part.type || own.length !== 1 ? part : { ...part, type: own[0] }];
+    }
+    const { suspects } = part;
+    return (
+      origin.parts.length === 1 ? pieces : part.type ? constituentsOf(part.type) : [undefined]
+    ).map((type) => {
+      const isDeclared =
+        type &&
+        objectFlagsOf(type) & (ts.ObjectFlags.ClassOrInterface | ts.ObjectFlags.Reference) &&
+        type.symbol;
+      if (!isDeclared || type.symbol.name.endsWith("Array")) return { type, suspects };
+      const parameters = (type as TS.TypeReference).target?.localTypeParameters ?? [];
+      return { type, symbol: type.symbol, args: parameters.map(() => opaque(suspects)) };
+    });
+  });
+  return { ...origin, parts };
+}

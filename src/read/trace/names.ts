@@ -1,0 +1,169 @@
+// An unresolved name makes the checker answer `any`, or quietly leave out a base type's fields.
+// So every name that a type depends on is looked up before the checker's answer is believed.
+import { perSession, type Session } from "../session.js";
+import { checkStrayTags } from "../comments/misplaced.js";
+import { isTypeDeclaration } from "../roots/find.js";
+import { isForeign, isLib, sourceAt, sourceOf, ts, type TS } from "../compiler/ts.js";
+
+/** The name in a node that refers to a declaration. */
+export function referenceName(node: TS.Node): TS.Node | undefined {
+  if (ts.isTypeReferenceNode(node))
+    return ts.isConstTypeReference(node) ? undefined : node.typeName;
+  if (ts.isExpressionWithTypeArguments(node)) return node.expression;
+  if (ts.isImportTypeNode(node))
+    return node.qualifier ?? (node.argument as TS.LiteralTypeNode).literal;
+  return ts.isTypeQueryNode(node) ? node.exprName : undefined;
+}
+
+export function basesOf(declaration: TS.Node): TS.ExpressionWithTypeArguments[] {
+  if (!ts.isInterfaceDeclaration(declaration) && !ts.isClassLike(declaration)) return [];
+  return (
+    declaration.heritageClauses
+      ?.filter((it) => it.token === ts.SyntaxKind.ExtendsKeyword)
+      .flatMap((it) => it.types) ?? []
+  );
+}
+
+const visitedIn = perSession(() => new Set<TS.Symbol>());
+
+/** Checks the names in a written type, and in the aliases and base types that it names. */
+export function checkNames(session: Session, root: TS.Node): void {
+  session.read.add(root);
+  if (ts.isToken(root)) return;
+  const visited = visitedIn(session, undefined);
+  const pending = [root];
+
+  function visit(node: TS.Node, inCondition: boolean): void {
+    // Fields are checked when they are read, so one that `Omit` leaves out does not matter.
+    if (ts.isTypeLiteralNode(node) && !inCondition) return checkComputedKeys(session, node.members);
+    if (ts.isParameter(node) && !inCondition) return;
+    if (ts.isPropertySignature(node) && node.type) session.read.add(node.type);
+    const name = referenceName(node);
+    const symbol = name && session.symbolOf(name);
+    // `globalThis` is the one name that has no declaration.
+    if (name && !symbol && name.end > name.pos && name.getText() !== "globalThis")
+      reportUnresolved(session, name);
+    if (symbol && (ts.isTypeQueryNode(node) || (ts.isImportTypeNode(node) && node.isTypeOf)))
+      checkValue(session, symbol);
+    else if (symbol && !visited.has(symbol)) {
+      visited.add(symbol);
+      pending.push(...dependenciesOf(session, symbol));
+    }
+    ts.forEachChild(node, (child) =>
+      visit(child, inCondition || (ts.isConditionalTypeNode(node) && child === node.extendsType)),
+    );
+  }
+
+  for (const node of pending) visit(node, false);
+}
+
+/** Checks a type's declarations, and the names that they use. */
+export function checkSymbol(session: Session, symbol: TS.Symbol): void {
+  const visited = visitedIn(session, undefined);
+  if (visited.has(symbol)) return;
+  visited.add(symbol);
+  for (const node of dependenciesOf(session, symbol)) checkNames(session, node);
+}
+
+function dependenciesOf(session: Session, symbol: TS.Symbol): TS.Node[] {
+  const declarations = symbol.declarations ?? [];
+  if (symbol.flags & ts.SymbolFlags.TypeParameter || declarations.some(isLib)) return [];
+  return declarations.flatMap((declaration) => {
+    session.checkSyntax(declaration.getSourceFile());
+    checkEncoding(session, declaration);
+    if (!ts.isModuleDeclaration(declaration) && !ts.isSourceFile(declaration))
+      checkStrayTags(session, declaration);
+    if (isTypeDeclaration(declaration)) session.read.add(declaration);
+    const defaults = ts
+      .getEffectiveTypeParameterDeclarations(declaration as TS.InterfaceDeclaration)
+      .flatMap((it) => it.default ?? []);
+    if (ts.isTypeAliasDeclaration(declaration)) return [declaration.type, ...defaults];
+    if (ts.isInterfaceDeclaration(declaration) || ts.isClassLike(declaration))
+      checkComputedKeys(session, declaration.members);
+    return [...basesOf(declaration), ...defaults];
+  });
+}
+
+/** Bytes that are not UTF-8 arrive as U+FFFD, and would go into literals and descriptions as that. */
+export function checkEncoding(session: Session, declaration: TS.Node): void {
+  const file = declaration.getSourceFile();
+  if (!isGarbled(session, file) || isForeign(file)) return;
+  const start = session.peekDoc(declaration)?.description?.includes("\uFFFD")
+    ? declaration.pos
+    : declaration.getStart();
+  const offset = file.text.indexOf("\uFFFD", start);
+  if (offset < 0 || offset >= declaration.end) return;
+  session.report({
+    at: sourceAt(file, offset),
+    message: "This character is not valid UTF-8.",
+    fix: "Save the file as UTF-8.",
+  });
+}
+
+const isGarbled = perSession((_: Session, file: TS.SourceFile) => file.text.includes("\uFFFD"));
+
+export function isGlobal(node: TS.Node): boolean {
+  const scope = ts.findAncestor(
+    node,
+    (it) =>
+      ts.isModuleDeclaration(it) &&
+      (ts.isStringLiteral(it.name) || !!(it.flags & ts.NodeFlags.GlobalAugmentation)),
+  ) as TS.ModuleDeclaration | undefined;
+  return scope ? !ts.isStringLiteral(scope.name) : !ts.isExternalModule(node.getSourceFile());
+}
+
+function checkComputedKeys(
+  session: Session,
+  members: readonly (TS.TypeElement | TS.ClassElement)[],
+): void {
+  for (const { name } of members) {
+    if (!name || !ts.isComputedPropertyName(name)) continue;
+    const { flags } = session.checker.getTypeAtLocation(name.expression);
+    if (flags & ts.TypeFlags.Any) reportUnresolved(session, name.expression);
+  }
+}
+
+/** Checks the annotation of a value, or else the expression that its type is inferred from. */
+function checkValue(session: Session, symbol: TS.Symbol): void {
+  if (symbol.flags & ts.SymbolFlags.Enum) return checkSymbol(session, symbol);
+  for (const declaration of symbol.declarations ?? []) {
+    if (isForeign(declaration)) continue;
+    session.checkSyntax(declaration.getSourceFile());
+    checkEncoding(session, declaration);
+    const { type, initializer } = declaration as Partial<TS.VariableDeclaration>;
+    if (session.read.has((type ?? initializer)!)) continue;
+    if (type) checkNames(session, type);
+    else if (initializer) noteInferred(session, initializer);
+  }
+}
+
+/** Notes an expression as read, with the unannotated constants that it is made from. */
+function noteInferred(session: Session, root: TS.Expression): void {
+  const pending = new Set([root]);
+  function visit(node: TS.Node): void {
+    const source = ts.isIdentifier(node) ? session.valueNamed(node)?.valueDeclaration : undefined;
+    if (source && ts.isVariableDeclaration(source) && !source.type && source.initializer)
+      pending.add(source.initializer);
+    if (!ts.isFunctionLike(node)) ts.forEachChild(node, visit);
+  }
+  for (const node of pending) {
+    if (!session.read.has(node)) visit(node);
+    session.read.add(node);
+  }
+}
+
+function reportUnresolved(session: Session, name: TS.Node): void {
+  session.foundCause = true;
+  let first = name;
+  while (ts.isQualifiedName(first) || ts.isPropertyAccessExpression(first))
+    first = first.getChildAt(0);
+  const declaration = session.checker.getSymbolAtLocation(first)?.declarations?.[0];
+  const from = ts.findAncestor(declaration, ts.isImportDeclaration)?.moduleSpecifier.getText();
+  session.report({
+    at: sourceOf(name),
+    message: `The name ${name.getText()} cannot be resolved${from ? `; it is imported from ${from}` : ""}.`,
+    fix: from
+      ? "Install the package or its types, or correct the import."
+      : "Declare it, or import it.",
+  });
+}

@@ -1,0 +1,105 @@
+// The checker forgets how a type was written: `Email` arrives as `string`, and unions lose their
+// order. These structures keep the written form beside each checked type.
+import type { Doc } from "../comments/docs.js";
+import type { TS } from "../compiler/ts.js";
+
+/** One alternative of a written type, once unions, aliases and type parameters are resolved. */
+export interface Origin {
+  /** More than one in an intersection. */
+  parts: Part[];
+  /** Of the fields and aliases on the way here, outermost first. */
+  docs: Doc[];
+  /** Those docs that describe this very type, not one use of it. */
+  own?: Doc[] | undefined;
+  /** The alias of this very type, and that of a union that it is in. */
+  name?: string | undefined;
+  unionName?: string | undefined;
+  /** From a branch that may not be the one that the checker took. */
+  uncertain?: boolean;
+  /** Wider types that it was also declared as. */
+  bounds?: Origin[][] | undefined;
+}
+
+export interface Part {
+  /** The checked type, where it can be had. */
+  type?: TS.Type | undefined;
+  /** An array, tuple, object or mapped type as written. */
+  node?: TS.Node;
+  /** An interface or a class; for `typeof`, the value. */
+  symbol?: TS.Symbol | undefined;
+  /** Its type arguments, or an array's item. */
+  args?: Written[];
+  scope?: Scope;
+  trail?: Trail;
+  /** Set where the syntax cannot be followed: the constraints that may be hidden in it. */
+  suspects?: Suspect[];
+}
+
+/** The aliases being expanded, and whether an undecided branch was taken among them. */
+export interface Trail {
+  aliases: readonly TS.Node[];
+  guessing: boolean;
+}
+
+export interface Suspect {
+  name: string;
+  doc: Doc;
+  type: TS.Type;
+}
+
+export interface Written {
+  origins: () => Origin[];
+  suspects: () => Suspect[];
+  /** The syntax that it follows, if any. */
+  node?: TS.Node;
+  scope?: Scope;
+}
+
+export interface Scope {
+  bindings: ReadonlyMap<TS.Symbol, Written>;
+  /** Stands for the type parameters that have no binding. */
+  unbound?: Written | undefined;
+}
+
+export const NO_SCOPE: Scope = { bindings: new Map() };
+
+export function bind(scope: Scope, symbol: TS.Symbol, written: Written): Scope {
+  return { bindings: new Map(scope.bindings).set(symbol, written), unbound: scope.unbound };
+}
+
+export function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= compute());
+}
+
+export function originOf(part: Part): Origin {
+  return { parts: [part], docs: [] };
+}
+
+export function known(type: TS.Type): Written {
+  const origins = [originOf({ type })];
+  return { origins: () => origins, suspects: () => [] };
+}
+
+export function opaque(suspects: Suspect[]): Written {
+  const origins = [originOf({ suspects })];
+  return { origins: () => origins, suspects: () => suspects };
+}
+
+export function withDocs(origins: Origin[], docs: Doc[]): Origin[] {
+  return docs.length
+    ? origins.map((origin) => ({ ...origin, docs: [...docs, ...origin.docs] }))
+    : origins;
+}
+
+export function mapDocs(origins: Origin[], change: (doc: Doc) => Doc): Origin[] {
+  return origins.map((origin) => ({
+    ...origin,
+    docs: origin.docs.map(change),
+    own: origin.own?.map(change),
+  }));
+}
+
+export function typeOfOrigin({ parts }: Origin): TS.Type | undefined {
+  return parts.length === 1 ? parts[0]!.type : undefined;
+}

@@ -1,0 +1,66 @@
+import type { Mend, Reader } from "./context.js";
+import type { OptionalKeys } from "../encode/encode.js";
+import type { StructuredError } from "./error.js";
+import { layoutTable, type Layouts, type LayoutTable } from "./layout.js";
+import { createMend } from "./mend.js";
+import { mendCase, type Repair } from "./repair.js";
+
+export type Target = "openai" | "anthropic" | "gemini" | "selfhosted" | "plain";
+
+/** What a schema uses of each limit that holds for a whole request. */
+export type Budget = Record<string, [used: number, limit: number]>;
+
+/** One target's way of writing a type as JSON. */
+export interface Form {
+  read: Reader;
+  layouts: () => Layouts;
+  /** JSON text, so that each use gets a fresh copy and an import stays cheap. */
+  strict: string;
+  relaxed: string;
+  optionalKeys?: OptionalKeys;
+  /** The provider does not keep the letter case of enum values. */
+  anyCase?: true;
+  /** The value travels as `{ "value": … }`. */
+  wrapped?: true;
+  budget?: Budget;
+}
+
+/** A type in one of its forms. */
+export interface NamedForm {
+  name: string;
+  form: Form;
+}
+
+/** The absent keys are declared for projects without `strictNullChecks`, where `ok` does not narrow. */
+export type Result<T> =
+  | {
+      ok: true;
+      value: T;
+      repairs: Repair[];
+      /** What the reply said besides its answer and its reasoning. */
+      prose?: string;
+      error?: undefined;
+    }
+  | { ok: false; error: StructuredError; value?: undefined };
+
+export function unwrap<T>(result: Result<T>): T {
+  if (!result.ok) throw result.error;
+  return result.value;
+}
+
+const tables = /* @__PURE__ */ new WeakMap<() => Layouts, LayoutTable>();
+
+export function tableOf(form: Form): LayoutTable {
+  let table = tables.get(form.layouts);
+  if (!table) tables.set(form.layouts, (table = layoutTable(form.layouts())));
+  return table;
+}
+
+const mends = /* @__PURE__ */ new WeakMap<LayoutTable, Mend>();
+
+export function mendOf(form: Form, repair: boolean): Mend | undefined {
+  if (!repair) return form.anyCase && mendCase;
+  const table = tableOf(form);
+  if (!mends.has(table)) mends.set(table, createMend(table));
+  return mends.get(table);
+}

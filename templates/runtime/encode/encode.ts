@@ -1,0 +1,144 @@
+import { encodeScalar } from "../core/builtins.js";
+import { isMap, isSet, itemsOf } from "../core/collections.js";
+import { accepts, createContext, type Context, type Reader } from "../core/context.js";
+import { fieldOf, membersTagged, type Layout, type LayoutTable } from "../core/layout.js";
+import { isPlain, own, put, type Fields } from "../core/objects.js";
+import { attempt, fullest } from "../core/unions.js";
+
+/** Optional keys are written in their place, after the required ones, or always, with `null` for absent. */
+export type OptionalKeys = "in-place" | "last" | "nullable";
+
+interface Encoding {
+  table: LayoutTable;
+  optionalKeys: OptionalKeys;
+  scope: Context | undefined;
+}
+
+/** The JSON that `reader` reads as `value`, which must be valid and have its defaults. */
+export function encode(
+  reader: Reader,
+  value: unknown,
+  table: LayoutTable,
+  optionalKeys: OptionalKeys,
+): unknown {
+  return write(reader, value, { table, optionalKeys, scope: undefined });
+}
+
+function write(reader: Reader, value: unknown, encoding: Encoding): unknown {
+  const layout = encoding.table.get(reader);
+  if (!layout) return encodeScalar(value);
+  if (layout.members) {
+    const member = memberFor(layout, value, encoding);
+    return member ? write(member, value, encoding) : encodeScalar(value);
+  }
+  if (layout.into === "null") return { __null: true };
+  if (layout.into === "json") return { __json: JSON.stringify(value) };
+  if (layout.fields) return writeObject(layout, value, encoding);
+  if (layout.items || layout.elements) return writeArray(layout, value, encoding);
+  return encodeScalar(value);
+}
+
+function writeArray(layout: Layout, value: unknown, encoding: Encoding): unknown[] {
+  const items =
+    layout.into === "record"
+      ? entriesOf(layout, value as Fields, encoding)
+      : isSet(value) || isMap(value)
+        ? itemsOf(value)
+        : (value as unknown[]);
+  return items.map((item, i) =>
+    item === undefined ? null : write((layout.elements?.[i] ?? layout.items)!, item, encoding),
+  );
+}
+
+function entriesOf(layout: Layout, record: Fields, { table }: Encoding): unknown[] {
+  const readKey = table.get(layout.items!)?.fields![0]![1];
+  return Object.keys(record).map((key) => ({
+    key: accepts(readKey!, key) ? key : Number(key),
+    value: record[key],
+  }));
+}
+
+function writeObject(layout: Layout, value: unknown, encoding: Encoding): Fields {
+  const out: Fields = {};
+  const last: [string, unknown][] = [];
+  layout.fields!.forEach(([key, reader, mode], index) => {
+    let part = value;
+    if (layout.into === "tuple") {
+      part = mode === "spread" ? (value as unknown[]).slice(index) : (value as unknown[])[index];
+    } else if (layout.into !== "value") {
+      part = mode === "spread" ? othersOf(layout, value as Fields) : own(value as Fields, key);
+    }
+    const json = part === undefined ? null : write(reader, part, encoding);
+    if (mode !== "optional" || encoding.optionalKeys === "nullable") put(out, key, json);
+    else if (part !== undefined && encoding.optionalKeys === "last") last.push([key, json]);
+    else if (part !== undefined) put(out, key, json);
+  });
+  for (const [key, json] of last) put(out, key, json);
+  if (layout.others) {
+    const others = othersOf(layout, value as Fields);
+    for (const key of Object.keys(others))
+      put(out, key, write(layout.others, others[key], encoding));
+  }
+  return out;
+}
+
+function othersOf(layout: Layout, value: Fields): Fields {
+  if (!layout.fields!.length) return value;
+  const others: Fields = {};
+  for (const key of Object.keys(value)) {
+    const field = fieldOf(layout, key);
+    if (!field || field[2] === "spread") put(others, key, value[key]);
+  }
+  return others;
+}
+
+function memberFor(union: Layout, value: unknown, encoding: Encoding): Reader | undefined {
+  const { members, typed, tag } = union;
+  const tagged =
+    tag !== undefined && isPlain(value)
+      ? membersTagged(union, own(value, tag), encoding.table)
+      : [];
+  const candidates = tagged.length
+    ? tagged
+    : members!.filter((member) => mayHold(member, value, encoding.table));
+  if (candidates.length < 2) return candidates[0];
+  const scope = (encoding.scope ??= { ...createContext(), tried: new Map() });
+  const attempts = candidates.map((member) =>
+    attempt(typed?.[members!.indexOf(member)] ?? member, value, scope),
+  );
+  return candidates[attempts.indexOf(fullest(attempts)!)];
+}
+
+/** A look at the top of a value, which settles most unions without reading all of it. */
+function mayHold(member: Reader, value: unknown, table: LayoutTable): boolean {
+  const layout = table.get(member);
+  if (layout?.into === "null") return value === null;
+  if (!layout || layout.into === "json") {
+    if (isPlain(value) || Array.isArray(value)) return true;
+    // `{}` holds scalars too; `object` does not.
+    const scalar =
+      typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+    return scalar && accepts(member, { __json: JSON.stringify(value) });
+  }
+  if (layout.into === "set") return isSet(value);
+  if (layout.into === "map") return isMap(value);
+  if (layout.into === "record") return isPlain(value);
+  if (!layout.fields || layout.into === "tuple") return Array.isArray(value);
+  return (
+    isPlain(value) &&
+    layout.fields.every(
+      ([key, reader, mode]) => mode || table.has(reader) || isScalarOf(reader, own(value, key)),
+    )
+  );
+}
+
+function isScalarOf(reader: Reader, value: unknown): boolean {
+  return typeof value === "object" || accepts(reader, value);
+}
+
+/** For a tool's result: `toJSON` is honoured, and a built-in type is written as in the plain form. */
+export function toJson(v: unknown): unknown {
+  const json = isSet(v) || isMap(v) ? itemsOf(v) : encodeScalar(v);
+  const custom = (json as { toJSON?: unknown } | null)?.toJSON;
+  return typeof custom === "function" ? encodeScalar(custom.call(json)) : json;
+}

@@ -1,0 +1,200 @@
+import { AS_WRITTEN, Builder, asWritten } from "../reply/builder.js";
+import { checkText } from "../reply/candidates.js";
+import type { Reader } from "../core/context.js";
+import { StructuredError } from "../core/error.js";
+import { Finder, type Listener } from "../reply/finder.js";
+import { mendOf, tableOf, unwrap, type Form, type NamedForm, type Result } from "../core/form.js";
+import { anyJson, nonNullJson, objectJson } from "../core/json.js";
+import type { LayoutTable } from "../core/layout.js";
+import { isPlain, put, type Fields } from "../core/objects.js";
+import { isEnvelope, soleListKey, takesArrays } from "../reply/root.js";
+import type { JsonScanner } from "../reply/scanner.js";
+
+/** What is known of a `T` so far. A union stays a union, so its tag still narrows it. */
+export type DeepPartial<T> = unknown extends T
+  ? T
+  : T extends
+        | string
+        | number
+        | boolean
+        | bigint
+        | null
+        | undefined
+        | Date
+        | Uint8Array
+        | { toJSON(): string }
+    ? T
+    : T extends ReadonlyMap<infer K, infer V>
+      ? Map<DeepPartial<K>, DeepPartial<V>>
+      : T extends ReadonlySet<infer V>
+        ? Set<DeepPartial<V>>
+        : T extends readonly (infer V)[]
+          ? V[] extends T
+            ? DeepPartial<V>[]
+            : { -readonly [K in keyof T]?: DeepPartial<T[K]> }
+          : { -readonly [K in keyof T]?: DeepPartial<T[K]> };
+
+export interface Stream<T> {
+  /** Takes the next piece of the reply. Returns the partial value: one live value, changed in place. */
+  push(chunk: string): DeepPartial<T> | undefined;
+  /** The partial value with a new identity. Finished parts are shared between snapshots. */
+  snapshot(): DeepPartial<T> | undefined;
+  /** Validates the whole reply, as `fromText` does. */
+  end(): T;
+  safeEnd(): Result<T>;
+}
+
+/** Stands around a root that is a bare string, since the scanner reads only containers. */
+const aroundString: Reader = (v) => v;
+
+class PartialValue extends Builder implements Listener {
+  rootReader: Reader;
+
+  private readonly type: NamedForm;
+  private readonly repairs: boolean;
+  /** An earlier candidate stays on show until a later one has something of its own. */
+  private earlier: unknown;
+  /** Where the candidate on show starts. */
+  private shownFrom = 0;
+  /** Set until a bracket or key shows which layers the answer has around it. */
+  private isAtTop = false;
+
+  constructor(type: NamedForm, table: LayoutTable, repair: boolean) {
+    super(table, mendOf(type.form, repair));
+    this.type = type;
+    this.repairs = repair;
+    this.rootReader = type.form.read;
+  }
+
+  current(): unknown {
+    return this.hasContent || this.earlier === undefined ? this.root : this.earlier;
+  }
+
+  begin(start: number): undefined {
+    if (this.hasContent) this.earlier = this.root;
+    this.shownFrom = start;
+    this.reset(this.rootReader);
+    this.isAtTop = this.repairs && this.rootReader !== aroundString;
+    return undefined;
+  }
+
+  override open(isArray: boolean): void {
+    if (this.isAtTop && isArray) {
+      const { form } = this.type;
+      const listKey = soleListKey(form);
+      // The only item of a list is read as if the list were not there.
+      if (listKey === undefined && !takesArrays(form)) return;
+      this.isAtTop = false;
+      if (listKey === undefined) this.reset(this.unwrapped());
+      else {
+        super.open(false);
+        super.key(listKey);
+      }
+    }
+    super.open(isArray);
+  }
+
+  override key(key: string): void {
+    if (this.isAtTop) {
+      if (isEnvelope(this.type, key)) return this.reset(this.rootReader);
+      this.isAtTop = false;
+      if (this.type.form.wrapped && key.toLowerCase() !== "value") {
+        this.reset(this.unwrapped());
+        super.open(false);
+      }
+    }
+    super.key(key);
+  }
+
+  override close(): void {
+    if (this.isOpen()) super.close();
+  }
+
+  private unwrapped(): Reader {
+    const { form } = this.type;
+    return form.wrapped ? tableOf(form).get(form.read)!.fields![0]![1] : form.read;
+  }
+
+  reasoned(start: number): void {
+    if (start > this.shownFrom) return;
+    this.earlier = undefined;
+    this.reset(this.rootReader);
+  }
+
+  failed({ committed }: JsonScanner): void {
+    if (!committed) this.reset(this.rootReader);
+  }
+
+  repair(): void {}
+
+  found(): void {}
+}
+
+const tables = /* @__PURE__ */ new WeakMap<Form, LayoutTable>();
+
+function streamTableOf(form: Form): LayoutTable {
+  if (!tables.has(form)) {
+    const table = new Map(tableOf(form)).set(aroundString, { items: form.read, into: "value" });
+    for (const reader of [asWritten, anyJson, nonNullJson, objectJson])
+      table.set(reader, AS_WRITTEN);
+    tables.set(form, table);
+  }
+  return tables.get(form)!;
+}
+
+export function createStream<T>(
+  type: NamedForm,
+  repair: boolean,
+  finish: (text: string) => Result<T>,
+): Stream<T> {
+  const { form } = type;
+  const table = streamTableOf(form);
+  const partial = new PartialValue(type, table, repair);
+  const finder = new Finder(partial);
+  let mayBeString = !!table.get(form.read)?.text;
+  let text = "";
+  let result: Result<T> | undefined;
+  const safeEnd = (): Result<T> => (result ??= finish(text));
+
+  return {
+    push(chunk) {
+      if (result)
+        throw result.ok ? new StructuredError("config", "The stream has ended.") : result.error;
+      try {
+        checkText(chunk, text.length);
+        text += chunk;
+        if (mayBeString && chunk.trim()) {
+          mayBeString = false;
+          if (chunk.trim()[0] === '"') {
+            partial.rootReader = aroundString;
+            finder.push("[");
+            partial.rootReader = form.read;
+          }
+        }
+        finder.push(chunk);
+      } catch (error) {
+        if (error instanceof StructuredError) result = { ok: false, error };
+        throw error;
+      }
+      return partial.current() as DeepPartial<T>;
+    },
+    snapshot() {
+      const value = partial.current();
+      return copyOpen(value, new Set([value, ...partial.openContainers()])) as DeepPartial<T>;
+    },
+    end: () => unwrap(safeEnd()),
+    safeEnd,
+  };
+}
+
+function copyOpen(value: unknown, open: Set<unknown>): unknown {
+  if (typeof value !== "object" || !open.has(value)) return value;
+  const copy = (part: unknown): unknown => copyOpen(part, open);
+  if (Array.isArray(value)) return value.map(copy);
+  if (value instanceof Set) return new Set(Array.from(value, copy));
+  if (value instanceof Map) return new Map(Array.from(value, ([key, part]) => [key, copy(part)]));
+  if (!isPlain(value)) return value;
+  const out: Fields = {};
+  for (const key of Object.keys(value)) put(out, key, copy(value[key]));
+  return out;
+}
