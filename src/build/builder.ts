@@ -7,11 +7,13 @@ import { noteOwnFiles } from "../io/package.js";
 import { keepCompiledCode } from "../read/compiler/load.js";
 import { ParseCache, readModel } from "../read/index.js";
 import { writeCache, type Cached } from "./cache.js";
-import { emitAll, type Emitted, type Output } from "../compile/files.js";
-import { applyChanges, normalized, ownedPaths, planChanges, readFolder } from "./folder.js";
+import { compile, type Emitted, type Output } from "../compile/files.js";
+import { applyChanges, normalized, planChanges, readFolder } from "./folder.js";
 import { format, type Formatted } from "./format.js";
 import type { GenerateResult } from "./generate.js";
+import { jobOf } from "./job.js";
 import { whileLocked } from "./lock.js";
+import { ownedPaths } from "./ownership.js";
 import { recordOf, type BuildRecord } from "./record.js";
 
 export class Builder {
@@ -44,7 +46,8 @@ export class Builder {
     if (!check) keepCompiledCode();
     const settings = loadSettings(this.#invocation, disk);
     noteOwnFiles(disk);
-    const output = emitAll(readModel(settings, disk, this.#parsed), settings, disk, this.#emitted);
+    const model = readModel(settings, disk, this.#parsed);
+    const output = compile(jobOf(model, settings, disk), this.#emitted);
     const update = (): Promise<GenerateResult> => this.#update(output, settings, disk);
     return check ? update() : whileLocked(output.folder, update, notify);
   }

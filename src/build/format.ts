@@ -1,9 +1,10 @@
-// Formats the output with the project's own Prettier, so that its `prettier --check` passes.
+// Formats the modules that people read with the project's own Prettier, so that its `prettier --check` passes.
 import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type * as Prettier from "prettier";
 import { ancestorsOf, digest, type Disk } from "../io/disk.js";
+import { isForReading } from "../emit/modules/paths.js";
 import { Stop } from "../diagnostics/errors.js";
 
 export interface Formatted {
@@ -46,26 +47,9 @@ export async function computedOptions(
   disk: Disk,
 ): Promise<string | undefined> {
   const prettier = await loadPrettier(root, disk);
-  const samples = ["index.ts", "schemas/plain/Any.json"].map(
-    (it) => prettier && optionsFor(prettier, `${folder}/${it}`),
+  return digest(
+    JSON.stringify((prettier && (await optionsFor(prettier, `${folder}/index.ts`))) ?? null),
   );
-  return digest(JSON.stringify(await Promise.all(samples)));
-}
-
-/**
- * Where an object is broken over lines inside a chain of calls, the next pass lays the chain out
- * anew. Only the copied templates have such chains.
- */
-async function settled(
-  prettier: typeof Prettier,
-  text: string,
-  options: Prettier.Options,
-  passes = 3,
-): Promise<string> {
-  const result = await prettier.format(text, options);
-  return result === text || passes === 1 || !/\/(?:runtime|client)\/[^/]+$/.test(options.filepath!)
-    ? result
-    : settled(prettier, result, options, passes - 1);
 }
 
 /** Changes `files` in place. A file that was formatted before, and is still on disk, is not formatted again. */
@@ -100,6 +84,7 @@ export async function format(
       ]),
     );
     for (const [path, text] of files) {
+      if (!isForReading(path)) continue;
       const filepath = `${folder}/${path}`;
       const input = digest(setting + text);
       const [earlierInput, earlierOutput] = earlier?.files[path] ?? [];
@@ -112,7 +97,7 @@ export async function format(
           (await prettier.getFileInfo(filepath, { ignorePath, resolveConfig: false })).ignored;
         result = isIgnored
           ? text
-          : await settled(prettier, text, { ...(await optionsFor(prettier, filepath)), filepath });
+          : await prettier.format(text, { ...(await optionsFor(prettier, filepath)), filepath });
       }
       files.set(path, result);
       formatted.files[path] = [input, digest(result)];
@@ -120,6 +105,7 @@ export async function format(
     return formatted;
   } catch (error) {
     throw new Stop({
+      code: "prettier",
       message: `Prettier failed: ${(error as Error).message}`,
       fix: "Correct the Prettier config, or pass --no-format.",
     });

@@ -23,10 +23,7 @@ export function recordOf(
   contents: Map<string, string>,
   ownFiles: Iterable<string>,
 ): BuildRecord {
-  const folders = [
-    ...ancestorsOf(folder),
-    ...[...SUBFOLDERS, "schemas"].map((it) => `${folder}/${it}`),
-  ];
+  const folders = [...ancestorsOf(folder), ...SUBFOLDERS.map((it) => `${folder}/${it}`)];
   const outputs = new Set([
     ...folders,
     ...[...ownFiles].filter((it) => it.endsWith(".ts")).map((it) => `${folder}/${it}`),

@@ -35,6 +35,7 @@ export function staleProblem(
     ];
   });
   return {
+    code: "stale",
     message: [`The output is stale, in ${plural(changes.length, "file")}:`, ...lines].join("\n"),
     fix: `Run ${command}`,
   };

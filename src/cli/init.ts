@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { CONFIG_FILE, type Invocation } from "../config/invocation.js";
 import { parseConfig } from "../config/load.js";
-import { emitJson } from "../emit/modules/module.js";
+import { emitJson } from "../emit/schema/json.js";
 import { UsageError } from "../diagnostics/errors.js";
 import { writeTogether } from "../io/write.js";
 

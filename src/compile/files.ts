@@ -1,26 +1,28 @@
-// From the model to the text of every output file. Nothing is written here.
-import { resolve } from "node:path";
-import { digest, slashed, type Disk } from "../io/disk.js";
-import {
-  emitIndex,
-  emitJson,
-  emitModule,
-  moduleFileOf,
-  schemaFileOf,
-  type Destination,
-} from "../emit/modules/module.js";
-import { emitTools, TOOLS_FILE } from "../emit/modules/tools.js";
+// From the model to the text of every output file. Nothing is read or written here.
 import { Stop } from "../diagnostics/errors.js";
-import { fingerprintOf } from "../model/fingerprint.js";
-import type { Declared } from "../model/shape.js";
 import type { Problem } from "../diagnostics/problem.js";
-import type { Model } from "../read/index.js";
+import { emitClientIndex, emitIndex } from "../emit/modules/indexes.js";
+import { emitModules } from "../emit/modules/module.js";
+import { schemaFileOf, type Destination, type OutputFile } from "../emit/modules/paths.js";
+import { emitTools, TOOLBOX_MODULE } from "../emit/modules/tools.js";
+import { emitJson } from "../emit/schema/json.js";
+import { fingerprintOf } from "../model/fingerprint.js";
+import type { Declared, DeclaredTool } from "../model/shape.js";
 import { compareText } from "../text.js";
 import { buildForms } from "./forms.js";
 import { checkNames, checkToolNames } from "./names.js";
-import type { Settings } from "../config/load.js";
-import { copyTemplates } from "../build/templates.js";
+import { copyTemplates, runtimeNamesIn, type Templates } from "./runtime.js";
+import { TOOLING } from "./tooling.js";
 import { buildTools } from "./tools.js";
+
+type FormSettings = Parameters<typeof buildTools>[1];
+
+export interface Job {
+  model: { outputs: Declared[]; tools: DeclaredTool[]; problems: Problem[] };
+  settings: FormSettings & { client: boolean };
+  destination: Destination;
+  templates: Templates;
+}
 
 export interface Output {
   folder: string;
@@ -31,21 +33,22 @@ export interface Output {
 }
 
 export const NO_TYPES: Problem = {
+  code: "not-found",
   message: "No types were found to generate.",
   fix: "Tag an exported type, or name one with --type:\n\n/** @structured */\nexport interface Person {\n  name: string;\n}",
 };
 
-/** The files of each type, by its fingerprint. Watch mode keeps one, and emits only what has changed. */
-export type Emitted = Map<string, [path: string, text: string][]>;
+/** Some files, and the names that they take from the runtime. */
+interface Part {
+  files: OutputFile[];
+  uses: string[];
+}
 
-export function emitAll(model: Model, settings: Settings, disk: Disk, emitted?: Emitted): Output {
-  const folder = slashed(
-    resolve(settings.root, settings.out ?? resolve(model.rootDir ?? settings.root, "generated")),
-  );
-  const destination: Destination = {
-    folder,
-    importExtension: settings.importExtension ?? model.importExtension,
-  };
+/** The files of each type, by its fingerprint. Watch mode keeps one, and emits only what has changed. */
+export type Emitted = Map<string, Part>;
+
+export function compile(job: Job, emitted?: Emitted): Output {
+  const { model, settings, destination } = job;
   const problems = [
     ...model.problems,
     ...checkNames(model.outputs),
@@ -53,44 +56,58 @@ export function emitAll(model: Model, settings: Settings, disk: Disk, emitted?: 
   ];
   if (!problems.length && !model.outputs.length && !model.tools.length) throw new Stop(NO_TYPES);
 
-  const context = JSON.stringify([destination, settings.targets, settings.limits]);
-  const keys = emitted ? model.outputs.map((it) => digest(context + fingerprintOf(it))) : [];
+  const context = JSON.stringify([destination, settings]);
   const earlier = new Map(emitted);
   emitted?.clear();
-  const files = new Map<string, string>();
-  model.outputs.forEach((output, i) => {
-    const own = earlier.get(keys[i]!) ?? filesOf(output, settings, destination, problems);
-    if (own) emitted?.set(keys[i]!, own);
-    for (const [path, text] of own ?? []) files.set(path, text);
+  const parts = model.outputs.flatMap((output) => {
+    const key = emitted ? context + output.at.file + fingerprintOf(output) : "";
+    const part = earlier.get(key) ?? partOf(output, job, problems);
+    if (part) emitted?.set(key, part);
+    return part ?? [];
   });
   const tools = buildTools(model.tools, settings, problems);
   if (problems.length) throw new Stop(...problems);
-  if (tools.length) files.set(TOOLS_FILE, emitTools(tools, destination));
+  if (tools.length) parts.push(withUses(emitTools(tools, destination)));
 
   const types = model.outputs.map((it) => it.name).toSorted(compareText);
-  files.set("index.ts", emitIndex(types, destination));
-  for (const name of settings.client
-    ? (["runtime", "tools", "client"] as const)
-    : (["runtime", "tools"] as const)) {
-    for (const [path, text] of copyTemplates(name, destination, disk)) files.set(path, text);
-  }
-  return { folder, files, types, tools: model.tools.map((it) => it.name) };
+  const entries = [
+    ...(tools.length ? [TOOLBOX_MODULE] : []),
+    ...(settings.client ? ["client/index.ts"] : []),
+  ];
+  const files = new Map([
+    ...parts.flatMap((it) => it.files),
+    emitIndex(types, destination),
+    ...(settings.client ? [emitClientIndex(destination)] : []),
+    ...copyTemplates(
+      parts.flatMap((it) => it.uses),
+      entries,
+      job.templates,
+      destination,
+    ),
+  ]);
+  const hasSchemas = model.outputs.length > 0;
+  for (const [path, text] of TOOLING)
+    if (hasSchemas || !path.startsWith("schemas/")) files.set(path, text);
+  return { folder: destination.folder, files, types, tools: model.tools.map((it) => it.name) };
 }
 
-function filesOf(
+function withUses(modules: OutputFile[]): Part {
+  return { files: modules, uses: modules.flatMap(([, text]) => runtimeNamesIn(text)) };
+}
+
+function partOf(
   output: Declared,
-  settings: Settings,
-  destination: Destination,
+  { settings, destination }: Job,
   problems: Problem[],
-): [string, string][] | undefined {
+): Part | undefined {
   const forms = buildForms(output, settings, problems);
   if (problems.length) return undefined;
-  const files: [string, string][] = [
-    [moduleFileOf(output.name), emitModule(output, forms, destination)],
-  ];
+  const part = withUses(emitModules(output, forms, destination));
   for (const { form, strict, relaxed } of forms.filter((it) => it.listed)) {
-    files.push([schemaFileOf(output.name, form.rules.target, "strict"), emitJson(strict)]);
-    files.push([schemaFileOf(output.name, form.rules.target, "relaxed"), emitJson(relaxed)]);
+    part.files.push(
+      [schemaFileOf(output.name, form.rules.target, "strict"), emitJson(strict)],
+      [schemaFileOf(output.name, form.rules.target, "relaxed"), emitJson(relaxed)],
+    );
   }
-  return files;
+  return part;
 }

@@ -1,6 +1,6 @@
 // Takes one type through every target: checks, lowering and schemas.
 import { checkDefaults } from "../emit/readers/defaults.js";
-import type { EmittedForm } from "../emit/modules/module.js";
+import type { EmittedForm } from "../emit/modules/definition.js";
 import { emitSchema } from "../emit/schema/schema.js";
 import { graphOf, MAX_TYPE_DEPTH, type Graph } from "../model/graph.js";
 import type { Problem } from "../diagnostics/problem.js";

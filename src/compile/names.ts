@@ -1,4 +1,4 @@
-import { INDEX_VALUES } from "../emit/modules/module.js";
+import { INDEX_VALUES } from "../emit/modules/indexes.js";
 import { TOOLBOX } from "../emit/modules/tools.js";
 import type { Problem, Source } from "../diagnostics/problem.js";
 import type { Declared } from "../model/shape.js";

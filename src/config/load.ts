@@ -1,6 +1,7 @@
 // Settings from flags or options, over those of the config file, over the defaults.
 import { posix, relative, resolve } from "node:path";
 import { formatPath, StructuredError, type Issue } from "../../templates/runtime/core/error.js";
+import { outputType } from "../../templates/runtime/output.js";
 import { slashed, type Disk } from "../io/disk.js";
 import { Stop, UsageError } from "../diagnostics/errors.js";
 import { positionOf } from "../diagnostics/problem.js";
@@ -8,7 +9,9 @@ import { readJson } from "../read/project/tsconfig.js";
 import { distance } from "fastest-levenshtein";
 import type { Config } from "./config.js";
 import { CONFIG_FILE, type Invocation } from "./invocation.js";
-import { Config as ConfigType } from "./parser.js";
+import { definition } from "./parser.js";
+
+const ConfigType = outputType<Config, "plain">(definition);
 
 type Defaulted =
   "files" | "types" | "targets" | "client" | "lineComments" | "format" | "cache" | "limits";

@@ -1,14 +1,9 @@
 // Generated from config.ts. Update it with `npx vitest run config -u`.
 
-import type { Config as Source } from "./config.js";
 import * as rt from "../../templates/runtime/index.js";
 
-/** The settings of gen-schemas. Flags win over them. Paths start from the config file's folder. */
-export type Config = Source;
-
-/** Validates JSON in the plain form and decodes it, or throws a StructuredError. */
-export function from_value(value: unknown): Config {
-  return rt.parse(readConfig, value) as Config;
+export function parse(value: unknown): unknown {
+  return rt.parse(readConfig, value);
 }
 
 function readStringList(v: unknown, c: rt.Context, key: rt.Key): unknown {
@@ -208,18 +203,15 @@ const layouts = (): rt.Layouts => [
   ],
 ];
 
-/** The settings of gen-schemas. Flags win over them. Paths start from the config file's folder. */
-export const Config: rt.OutputType<Config, "plain"> = /* @__PURE__ */ rt.outputType({
+export const definition: rt.Definition<"plain"> = {
   name: "Config",
   description: "The settings of gen-schemas. Flags win over them. Paths start from the config file's folder.",
   forms: {
     plain: {
       read: readConfig,
       layouts,
-      // schemas/plain/Config.strict.json
       strict: '{"description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":"string"},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","type":"array","items":{"type":"string"}},"project":{"description":"The tsconfig. Default: the nearest.","type":"string"},"types":{"description":"Exported types to generate though they are untagged.","type":"array","items":{"type":"string"}},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":"string","minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},"client":{"description":"Whether to emit `client/` too.","type":"boolean"},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":"boolean"},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":"boolean"},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":"boolean"},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","type":"string","enum":[".js",".ts","none"]},"limits":{"description":"Overrides of a provider\'s limits.","type":"object","properties":{"openai":{"$ref":"#/$defs/Limits"},"anthropic":{"$ref":"#/$defs/Limits"},"gemini":{"$ref":"#/$defs/Limits"},"selfhosted":{"$ref":"#/$defs/Limits"},"plain":{"$ref":"#/$defs/Limits"}},"required":[],"additionalProperties":false}},"required":[],"additionalProperties":false,"$defs":{"Limits":{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","type":"integer","minimum":0},"depth":{"description":"Levels of nested objects.","type":"integer","minimum":0},"enumValues":{"description":"Values in all of a schema\'s enums.","type":"integer","minimum":0},"characters":{"description":"Characters in property names, definition names and enum values.","type":"integer","minimum":0},"largeEnumValues":{"description":"The number of values above which an enum is large.","type":"integer","minimum":0},"largeEnumCharacters":{"description":"Characters in one large enum.","type":"integer","minimum":0},"optionalProperties":{"description":"Optional properties in one request.","type":"integer","minimum":0},"unions":{"description":"Union-typed and nullable places in one request.","type":"integer","minimum":0},"strictTools":{"description":"Strict tools in one request.","type":"integer","minimum":0}},"required":[],"additionalProperties":false}}}',
-      // schemas/plain/Config.relaxed.json
       relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":["string","null"]},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"project":{"description":"The tsconfig. Default: the nearest.","type":["string","null"]},"types":{"description":"Exported types to generate though they are untagged.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":["string","null"],"minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","anyOf":[{"type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},{"type":"null"}]},"client":{"description":"Whether to emit `client/` too.","type":["boolean","null"]},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":["boolean","null"]},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":["boolean","null"]},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":["boolean","null"]},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","anyOf":[{"type":"string","enum":[".js",".ts","none"]},{"type":"null"}]},"limits":{"description":"Overrides of a provider\'s limits.","anyOf":[{"type":"object","properties":{"openai":{"$ref":"#/$defs/Openai"},"anthropic":{"$ref":"#/$defs/Openai"},"gemini":{"$ref":"#/$defs/Openai"},"selfhosted":{"$ref":"#/$defs/Openai"},"plain":{"$ref":"#/$defs/Openai"}},"required":[],"additionalProperties":false},{"type":"null"}]}},"required":[],"additionalProperties":false,"$defs":{"Openai":{"anyOf":[{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"depth":{"description":"Levels of nested objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"enumValues":{"description":"Values in all of a schema\'s enums.","anyOf":[{"$ref":"#/$defs/Count"}]},"characters":{"description":"Characters in property names, definition names and enum values.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumValues":{"description":"The number of values above which an enum is large.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumCharacters":{"description":"Characters in one large enum.","anyOf":[{"$ref":"#/$defs/Count"}]},"optionalProperties":{"description":"Optional properties in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"unions":{"description":"Union-typed and nullable places in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"strictTools":{"description":"Strict tools in one request.","anyOf":[{"$ref":"#/$defs/Count"}]}},"required":[],"additionalProperties":false},{"type":"null"}]},"Count":{"type":["integer","null"],"minimum":0}}}',
     },
   },
-});
+};

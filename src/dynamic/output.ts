@@ -2,7 +2,7 @@ import { isObject, outputType, StructuredError } from "../../templates/runtime/i
 import type { Fields, Form, Layouts, OutputType, Target } from "../../templates/runtime/index.js";
 import { buildForms } from "../compile/forms.js";
 import { evaluate } from "../emit/readers/evaluate.js";
-import { traitsOf } from "../emit/modules/module.js";
+import { traitsOf } from "../emit/modules/definition.js";
 import type { Problem } from "../diagnostics/problem.js";
 import type { Shape } from "../model/shape.js";
 import { TARGET_NAMES } from "../model/targets.js";

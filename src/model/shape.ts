@@ -67,6 +67,8 @@ export interface ArrayShape extends ContainerBase {
   items: Shape;
   constraints: Constraints;
   into?: "set" | "map" | "record";
+  /** Where it was written as a tuple of one element type. */
+  elements?: ("required" | "optional" | "rest")[];
 }
 
 export interface TupleShape extends ContainerBase {

@@ -1,4 +1,4 @@
-import type { OptionalKeys } from "../../templates/runtime/encode/encode.js";
+import type { OptionalKeys } from "../../templates/runtime/core/form.js";
 import type { Constraint, Constraints } from "../model/constraints.js";
 import type { Literal, Target } from "../model/shape.js";
 

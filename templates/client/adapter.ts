@@ -1,5 +1,7 @@
 // What the clients have in common.
-import { StructuredError, type JsonSchema, type ToolCall } from "../runtime/index.js";
+import { StructuredError } from "../runtime/core/error.js";
+import { type JsonSchema } from "../runtime/output.js";
+import { type ToolCall } from "../tools/toolbox.js";
 import type { Reply, ResponseFormat, Usage } from "./client.js";
 
 /** `model`, and any other parameters of the SDK's call. */

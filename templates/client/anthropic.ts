@@ -1,4 +1,4 @@
-import { parseJson } from "../runtime/index.js";
+import { parseJson } from "../runtime/core/json.js";
 import {
   argumentText,
   bareSchema,

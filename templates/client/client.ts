@@ -1,5 +1,7 @@
 // What a client is. Implement `Client` to add a provider, or to fake one in tests.
-import type { JsonSchema, Target, ToolCall, ToolDefinition, ToolResult } from "../runtime/index.js";
+import type { Target } from "../runtime/core/form.js";
+import type { JsonSchema } from "../runtime/output.js";
+import type { ToolCall, ToolDefinition, ToolResult } from "../tools/toolbox.js";
 
 export interface Client {
   /** The form that its provider is sent. */

@@ -1,6 +1,12 @@
 // The `grammar` constraint: the whole reply is one call, `{ "name", "arguments" }`.
-import { anyJson, isObject, readText, StructuredError, unwrap } from "../runtime/index.js";
-import type { Form, JsonSchema, ToolCall, ToolDefinition } from "../runtime/index.js";
+import { StructuredError } from "../runtime/core/error.js";
+import { unwrap } from "../runtime/core/form.js";
+import { anyJson } from "../runtime/core/json.js";
+import { isObject } from "../runtime/core/objects.js";
+import { readText } from "../runtime/reply/reply.js";
+import type { Form } from "../runtime/core/form.js";
+import type { JsonSchema } from "../runtime/output.js";
+import type { ToolCall, ToolDefinition } from "../tools/toolbox.js";
 import type { Message, ResponseFormat } from "./client.js";
 
 export function grammarOver(tools: ToolDefinition[]): ResponseFormat {

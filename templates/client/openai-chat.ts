@@ -1,4 +1,4 @@
-import type { Target } from "../runtime/index.js";
+import type { Target } from "../runtime/core/form.js";
 import {
   argumentText,
   checkOptions,

@@ -1,12 +1,8 @@
 // One request to a model: its options checked, its failures classified.
-import { formFor, inForm, StructuredError } from "../runtime/index.js";
-import type {
-  AnyOutputType,
-  JsonSchema,
-  ToolCall,
-  Toolbox,
-  ToolConstraint,
-} from "../runtime/index.js";
+import { StructuredError } from "../runtime/core/error.js";
+import { formFor, inForm } from "../tools/toolbox.js";
+import type { JsonSchema } from "../runtime/output.js";
+import type { AnyOutputType, ToolCall, Toolbox, ToolConstraint } from "../tools/toolbox.js";
 import { configError } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
 import { callIn, grammarOver, inWords } from "./grammar.js";

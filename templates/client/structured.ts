@@ -1,5 +1,7 @@
-import { readArguments } from "../runtime/index.js";
-import type { AnyOutputType, DeepPartial, Repair, Stream } from "../runtime/index.js";
+import { readArguments } from "../tools/toolbox.js";
+import type { Repair } from "../runtime/core/repair.js";
+import type { DeepPartial, Stream } from "../runtime/stream/stream.js";
+import type { AnyOutputType } from "../tools/toolbox.js";
 import { argumentText, configError } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply, Usage } from "./client.js";
 import {

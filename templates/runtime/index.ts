@@ -1,3 +1,4 @@
+export type * from "./check.js";
 export * from "./core/builtins.js";
 export * from "./reply/candidates.js";
 export * from "./core/collections.js";
@@ -17,5 +18,5 @@ export * from "./reply/reply.js";
 export * from "./core/scalars.js";
 export * from "./standard.js";
 export * from "./stream/stream.js";
-export * from "../tools/tools.js";
+export * from "./core/encoded.js";
 export * from "./core/unions.js";

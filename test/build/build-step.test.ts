@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, statSync, symlinkSync, utimesSync, watch } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { cpSync, readFileSync, statSync, symlinkSync, utimesSync, watch } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { CLI, project, ROOT } from "../support/project.js";
 import { randomTypes, sourceOf } from "../support/random-types.js";
@@ -73,7 +74,7 @@ describe("the cache", () => {
     ],
     ["an emptied module", (made) => made.write({ "generated/A.ts": "" })],
     ["a damaged schema", (made) => made.write({ "generated/schemas/openai/A.strict.json": "{" })],
-    ["a deleted runtime", (made) => made.remove("generated/runtime")],
+    ["a deleted runtime", (made) => made.remove("generated/internal/runtime")],
     [
       "an edit that keeps the size and the time",
       (made) => {
@@ -150,7 +151,7 @@ describe("--check", () => {
     made.run("--target", "gemini");
     made.write({ "src/types.ts": type("A", "a: number") });
     const { stderr } = made.run("--check", "--target", "gemini");
-    expect(stderr).toMatch(/^ +- +"type": "string"\n +\+ +"type": "number"$/m);
+    expect(stderr).toMatch(/^ +- +"a": { "type": "string" }\n +\+ +"a": { "type": "number" }$/m);
     expect(stderr).toContain("fix: Run npx gen-schemas --target gemini\n");
     expect(stderr.split("\n").length).toBeLessThan(50);
   });
@@ -169,13 +170,7 @@ describe("--check", () => {
 });
 
 describe("the output folder", () => {
-  const IN_THE_WAY = [
-    "A.ts",
-    "a.ts",
-    "index.ts",
-    "runtime/error.ts",
-    "schemas/openai/A.strict.json",
-  ];
+  const IN_THE_WAY = ["A.ts", "a.ts", "index.ts", "internal/A.ts", "schemas/openai/A.strict.json"];
 
   test.each(
     IN_THE_WAY.flatMap((path) => [
@@ -206,11 +201,16 @@ describe("the output folder", () => {
     expect(made.tree()).toEqual(before);
   });
 
-  test("emptied files that ours import or name are written again", () => {
+  test("emptied files are written again", () => {
     const made = project(type("A"));
     made.run();
     const before = made.tree();
-    for (const path of ["runtime/error.ts", "runtime/index.ts", "schemas/openai/A.strict.json"]) {
+    for (const path of [
+      "index.ts",
+      "internal/A.ts",
+      "internal/files.txt",
+      "schemas/openai/A.strict.json",
+    ]) {
       expect(made.write({ [`generated/${path}`]: "" }).run().stdout).toContain("1 written");
     }
     expect(made.tree()).toEqual(before);
@@ -240,6 +240,63 @@ describe("the output folder", () => {
     expect(made.has("generated/client")).toBe(false);
   });
 
+  test.each([
+    ["a deleted internal/", (made) => made.remove("generated/internal")],
+    [
+      "a merge conflict in the manifest",
+      (made) =>
+        made.write({
+          "generated/internal/files.txt": `<<<<<<< ours\n${made.read("generated/internal/files.txt")}=======\n../src/types.ts\n>>>>>>> theirs\n`,
+        }),
+    ],
+    [
+      "a licence header",
+      (made) => made.write({ "generated/B.ts": `// © Us\n${made.read("generated/B.ts")}` }),
+    ],
+  ])("is still known for ours after %s", (_, change) => {
+    const made = project(type("A") + type("B"));
+    made.run();
+    change(made);
+    expectMended(made.write({ "src/types.ts": type("A", "b: 1") }));
+  });
+
+  test("a module that the user has written anew is not removed, nor is their .gitattributes replaced", () => {
+    const mine = {
+      "generated/.gitattributes": "* -diff\n",
+      "generated/B.ts": "export const B = 1;",
+    };
+    const made = project({
+      "src/types.ts": type("A") + type("B"),
+      "generated/.gitattributes": "* -diff\n",
+    });
+    made.run();
+    expect(made.write({ ...mine, "src/types.ts": type("A") }).run().status).toBe(0);
+    expect(Object.keys(mine).map(made.read)).toEqual(Object.values(mine));
+    expect(made.run("--check", "--no-cache").status).toBe(0);
+  });
+
+  test("of format 1 is upgraded in place, with nothing left behind", () => {
+    const released = JSON.parse(
+      gunzipSync(readFileSync(`${import.meta.dirname}/format-1.json.gz`)),
+    );
+    const sources = Object.entries(released).filter(([path]) => !path.startsWith("generated/"));
+    const [old, fresh] = [released, Object.fromEntries(sources)].map((files) => {
+      const made = project({ ...files, "tsconfig.json": "{}" }, { packages: true });
+      expect(made.run("-p", "examples", "--target", "openai", "--client")).toMatchObject({
+        status: 0,
+      });
+      return made;
+    });
+    expect(old.tree()).toEqual(fresh.tree());
+    expect(["generated/runtime", "generated/schemas/anthropic"].map(old.has)).toEqual([
+      false,
+      false,
+    ]);
+    expect(old.exec(`${ROOT}/node_modules/.bin/tsx`, "examples/agent.ts")).toMatchObject({
+      status: 0,
+    });
+  });
+
   test("may be the folder of the sources", () => {
     const made = project(type("A"));
     expect([
@@ -259,9 +316,10 @@ describe("the output folder", () => {
   test("changing one type changes only that type's files", async () => {
     const made = project(type("A") + type("B"));
     await made.generate();
-    made.write({ "src/types.ts": type("A", "a: Date") + type("B") });
+    made.write({ "src/types.ts": type("A", "a: number") + type("B") });
     expect((await made.generate()).written.toSorted()).toEqual([
       "A.ts",
+      "internal/A.ts",
       "schemas/openai/A.relaxed.json",
       "schemas/openai/A.strict.json",
     ]);
@@ -340,7 +398,7 @@ describe("Prettier", () => {
     expect(compiles(made, ["--client"])).toBe(false);
     expect(made.run("--client", "--check", "--no-cache").status).toBe(0);
     expect(made.write({ "src/types.ts": type("A") }).run().status).toBe(0);
-    expect(Object.keys(made.tree("generated/schemas"))).toHaveLength(2);
+    expect(Object.keys(made.tree("generated/schemas/openai"))).toHaveLength(2);
   });
 
   test("is skipped for what .prettierignore lists, with --no-format, and without a config", () => {

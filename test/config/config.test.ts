@@ -18,10 +18,9 @@ test("the config's parser and schema are generated from its own type", async () 
   };
   await generate({ ...options, cwd: ROOT, out: made.path("out") });
   const parser = made
-    .read("out/Config.ts")
-    .replace(/.*/, "// Generated from config.ts. Update it with `npx vitest run config -u`.")
-    .replace("./runtime/index.js", "../../templates/runtime/index.js")
-    .replace(/"[^"]*\/config\.js"/, '"./config.js"');
+    .read("out/internal/Config.ts")
+    .replace(/.*\n.*/, "// Generated from config.ts. Update it with `npx vitest run config -u`.")
+    .replace("./runtime/index.js", "../../templates/runtime/index.js");
   await expect(parser).toMatchFileSnapshot("../../src/config/parser.ts");
   await expect(made.read("out/schemas/plain/Config.strict.json")).toMatchFileSnapshot(
     "../../src/config/schema.json",

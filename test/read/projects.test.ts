@@ -249,6 +249,6 @@ describe("generated modules run", () => {
       write: false,
     }).outputFiles;
     expect(text).toContain("readA");
-    expect(text).not.toMatch(/additionalProperties|Scanner|mendValue|encode/);
+    expect(text).not.toMatch(/additionalProperties|Scanner|createMend|writeObject/);
   });
 });

@@ -2,10 +2,11 @@ import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { buildSync } from "esbuild";
 import { afterAll, expect } from "vitest";
-import { emitAll } from "../../src/compile/files.js";
+import { jobOf } from "../../src/build/job.js";
+import { compile } from "../../src/compile/files.js";
 import { invocationOf } from "../../src/config/invocation.js";
 import { loadSettings } from "../../src/config/load.js";
 import { Disk } from "../../src/io/disk.js";
@@ -21,7 +22,52 @@ export const TARGETS = ["openai", "anthropic", "gemini", "selfhosted", "plain"];
 
 const parsed = new ParseCache();
 const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "gen-schemas-")));
-afterAll(() => fs.rmSync(base, { recursive: true, force: true }));
+/** The projects of `build`, whose sources stay as they were generated from. */
+const built = [];
+afterAll(() => {
+  try {
+    expect(falseAlarms(built)).toEqual([]);
+  } finally {
+    fs.rmSync(base, { recursive: true, force: true });
+  }
+});
+
+/** Has tsc judge the reader: each module's check of its source type must pass. */
+function falseAlarms(projects) {
+  // Global declarations of one project would reach into the others.
+  const isApart = (it) =>
+    !it.has("tsconfig.json") &&
+    !Object.entries(it.tree("src")).some(
+      ([name, text]) => name.endsWith(".d.ts") || /declare (global|module)/.test(text),
+    );
+  const judged = projects.filter(isApart);
+  if (!judged.length) return [];
+  // One runtime for all, which spares the compiler a copy for each.
+  const runtime = `export * from ${JSON.stringify(join(ROOT, "templates/runtime/index.js"))};`;
+  for (const it of judged) it.write({ "generated/internal/runtime/index.ts": runtime });
+  const options = {
+    strict: true,
+    module: "preserve",
+    target: "esnext",
+    skipLibCheck: true,
+    types: [],
+  };
+  const errors = project({}).typeErrors(
+    "typescript",
+    options,
+    judged.map((it) => it.path("generated/*.ts")),
+  );
+  return errors
+    .split("\n")
+    .filter((line) => /^\S*\/generated\/|^error/.test(line))
+    .map(
+      (line) =>
+        `${line}\n${judged
+          .find((it) => line.includes(basename(it.dir)))
+          ?.tree("src")
+          ["types.ts"]?.slice(0, 2000)}`,
+    );
+}
 
 export const STRICTEST = {
   strict: true,
@@ -76,11 +122,8 @@ export function project(files, { packages = false } = {}) {
         ...loadSettings(invocationOf({ cwd: dir, ...options }), new Disk()),
         loadEverything: true,
       };
-      for (const [name, text] of emitAll(
-        readModel(settings, new Disk(), parsed),
-        settings,
-        new Disk(),
-      ).files) {
+      const model = readModel(settings, new Disk(), parsed);
+      for (const [name, text] of compile(jobOf(model, settings, new Disk())).files) {
         expect(fs.readFileSync(join(result.out, name), "utf8"), name).toBe(text);
       }
       return result;
@@ -141,6 +184,7 @@ export function project(files, { packages = false } = {}) {
 export async function build(files, { packages, ...options } = {}) {
   const made = project(files, { packages });
   await made.generate(options);
+  if (made.has("src")) built.push(made);
   return made.load();
 }
 

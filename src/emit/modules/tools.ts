@@ -1,16 +1,12 @@
-// The module of all tools.
-import { banner } from "./banner.js";
-import type { DeclaredTool } from "../../model/shape.js";
-import { block, docComment, list, Names, propertyKey, stringLiteral } from "../code.js";
-import {
-  formsCode,
-  importOf,
-  runtimeImport,
-  targetsType,
-  type Destination,
-  type EmittedForm,
-} from "./module.js";
+// The two modules of all tools: the short one that calls the user's functions, and the one with the readers.
+import type { DeclaredTool, Shape } from "../../model/shape.js";
+import { block, docComment, list, Names, pascalCase, propertyKey, stringLiteral } from "../code.js";
 import { Readers } from "../readers/readers.js";
+import { definitionCode, targetsType, type EmittedForm } from "./definition.js";
+import { READER_LOCALS, wrapped } from "./module.js";
+import { parsedType } from "./parsed.js";
+import { header, importAll, importOf, INTERNAL, moduleText, RUNTIME } from "./paths.js";
+import type { Destination, OutputFile } from "./paths.js";
 
 export interface EmittedTool {
   tool: DeclaredTool;
@@ -19,88 +15,102 @@ export interface EmittedTool {
   result: EmittedForm[] | null | undefined;
 }
 
-export const TOOLS_FILE = "tools.ts";
 export const TOOLBOX = "tools";
+export const TOOLBOX_MODULE = "tools/toolbox.ts";
 
-export function emitTools(tools: EmittedTool[], destination: Destination): string {
-  const names = new Names([
-    "rt",
-    "layouts",
-    "args",
-    "v",
-    "c",
-    "key",
-    "out",
-    "mark",
-    TOOLBOX,
-    ...tools.map((it) => it.tool.name),
-  ]);
-  const readers = new Readers(names, true);
+const PATH = "tools.ts";
+const INNER_PATH = `${INTERNAL}/${PATH}`;
+
+export function emitTools(tools: EmittedTool[], destination: Destination): OutputFile[] {
+  const names = new Names(["rt", "args", TOOLBOX, ...tools.map((it) => it.tool.name)]);
+  const [internal, toolbox] = [names.take("internal"), names.take("toolbox")];
+  const innerNames = new Names(READER_LOCALS);
+  const readers = new Readers(innerNames, true);
   const imports: string[] = [];
+  const shapes: string[] = [];
+  const definitions: string[] = [];
 
-  const definitions = tools.map(({ tool, parameters, result }) => {
-    const { name, description } = tool;
-    const [importLine, fn] = importOf(
-      tool.export,
-      names.take(`${name}Function`),
-      destination,
-      false,
-    );
-    imports.push(importLine);
-    const typeOf = (
-      type: string,
+  const sections = tools.map(({ tool, parameters, result }) => {
+    const { name, wireName, description } = tool;
+    const [lines, fn] = importOf(tool.export, names.take(`${name}Function`), destination, false);
+    imports.push(...lines);
+    const checks: string[] = [];
+
+    /** The output type of the arguments or of the result, with the check of its shape. */
+    function outputType(
+      part: string,
+      source: string,
+      shape: Shape,
       forms: EmittedForm[],
-      hint: string,
-      about: string | undefined,
-    ): string =>
-      block(
-        `rt.outputType<${type}, ${targetsType(forms)}>({`,
-        [
-          `name: ${stringLiteral(tool.wireName)}`,
-          ...(about ? [`description: ${stringLiteral(about)}`] : []),
-          formsCode(
-            `${name} ${hint}`,
-            forms.map((it) => ({ ...it, listed: false })),
-            readers,
-          ).code,
-        ],
-        "})",
+      about?: string,
+    ): string {
+      const hint = `${name} ${part}`;
+      const parsed = parsedType(shape, innerNames.take(`Parsed${pascalCase(hint)}`), innerNames);
+      shapes.push(...parsed.declarations.map((it) => `export ${it}`));
+      checks.push(
+        `true satisfies rt.UpToDate<${source}, ${internal}.${parsed.name}, ${parsed.rounds}>;`,
       );
+      const constant = innerNames.take(name + pascalCase(part));
+      definitions.push(
+        definitionCode(constant, { name: hint, wireName, description: about }, forms, readers).code,
+      );
+      return list(
+        `/* @__PURE__ */ rt.outputType<${source}, ${targetsType(forms)}>(`,
+        [`${internal}.${constant}`],
+        ")",
+      );
+    }
 
-    const argsType = names.take(`${name[0]!.toUpperCase()}${name.slice(1)}Arguments`);
+    const typeName = (part: string): string =>
+      names.take(name[0]!.toUpperCase() + name.slice(1) + part);
+    const [args, returned] = [typeName("Arguments"), typeName("Result")];
     const properties = [
-      `parameters: /* @__PURE__ */ ${typeOf(argsType, parameters, "arguments", description)}`,
-      ...(result
-        ? [
-            `result: /* @__PURE__ */ ${typeOf(`Awaited<ReturnType<typeof ${fn}>>`, result, "result", undefined)}`,
-          ]
-        : []),
-      ...(result === null ? ["result: null"] : []),
-      `run: ${callOf(tool, fn)}`,
+      `parameters: ${outputType("arguments", args, tool.shape, parameters, description)}`,
     ];
-    return (
-      `type ${argsType} = ${argumentsType(tool, fn)};\n\n` +
-      docComment(description) +
-      block(
-        `export const ${name}: rt.Tool<${argsType}> = /* @__PURE__ */ rt.tool({`,
-        properties,
-        "});",
-      )
-    );
+    if (result !== undefined)
+      properties.push(`result: ${result && outputType("result", returned, tool.result!, result)}`);
+    const count = tool.parameters?.length ?? 1;
+    return [
+      `type ${args} = ${argumentsType(tool, fn)};`,
+      ...(result ? [`type ${returned} = Awaited<ReturnType<typeof ${fn}>>;`] : []),
+      ...checks,
+      `true satisfies rt.UpToDate<Required<Parameters<typeof ${fn}>>["length"], ${count}, 1>;\n`,
+      docComment(wrapped(description)) +
+        block(
+          `export const ${name}: ${toolbox}.Tool<${args}> = /* @__PURE__ */ ${toolbox}.tool({`,
+          [...properties, `run: ${callOf(tool, fn)}`],
+          "});",
+        ),
+    ].join("\n");
   });
 
-  const sections = [
-    banner(TOOLS_FILE) + imports.join("") + runtimeImport(destination).trimEnd(),
-    ...readers.declarations,
-    `const layouts = ${readers.layouts()};`,
-    ...definitions,
+  const text = moduleText([
+    header(PATH),
+    [
+      ...imports,
+      importAll("rt", PATH, RUNTIME, destination),
+      importAll(internal, PATH, INNER_PATH, destination),
+      importAll(toolbox, PATH, `${INTERNAL}/${TOOLBOX_MODULE}`, destination),
+    ].join("\n"),
+    ...sections,
     list(
-      `export const ${TOOLBOX}: rt.Toolbox = /* @__PURE__ */ rt.toolbox([`,
+      `export const ${TOOLBOX}: ${toolbox}.Toolbox = /* @__PURE__ */ ${toolbox}.toolbox([`,
       tools.map((it) => it.tool.name),
       "]);",
     ),
+  ]);
+  const inner = moduleText([
+    header(INNER_PATH),
+    importAll("rt", INNER_PATH, RUNTIME, destination),
+    ...shapes,
+    ...readers.declarations,
+    `const layouts = ${readers.layouts()};`,
+    ...definitions,
+  ]);
+  return [
+    [PATH, text],
+    [INNER_PATH, inner],
   ];
-  return `${sections.join("\n\n")}\n`;
 }
 
 function argumentsType({ parameters }: DeclaredTool, fn: string): string {

@@ -1,6 +1,6 @@
 // Builds programs that load no more of a project than their reach allows.
 import { dirname } from "node:path";
-import { isGenerated } from "../../emit/modules/banner.js";
+import { isGenerated } from "../../banner.js";
 import type { Disk } from "../../io/disk.js";
 import { getLibFiles } from "../compiler/load.js";
 import { readText, SOURCE_FILE, type Project } from "./tsconfig.js";

@@ -137,6 +137,9 @@ export function tupleOf(session: Session, job: Job): Filled<ArrayShape> | Filled
     return {
       ...list(fields[0]?.shape ?? NEVER, constraints),
       description: joinText(job.container.description, order),
+      elements: fields.map((it, i) =>
+        i === restAt ? "rest" : it.optional ? "optional" : "required",
+      ),
     };
   }
   if (restAt >= 0 && restAt < fields.length - 1) {

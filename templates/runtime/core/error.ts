@@ -42,12 +42,14 @@ export class StructuredError extends Error {
     Object.setPrototypeOf(this, new.target.prototype);
   }
 
-  /** Each generated folder has its own copy of the class; all of them count as one. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    if (this !== StructuredError)
-      return Object.prototype.isPrototypeOf.call(this.prototype, value as object);
-    const error = value as Partial<StructuredError> | undefined;
-    return typeof error?.feedback === "function" && Array.isArray(error.issues);
+  /** Each generated folder has its own copy of the class; all of them count as one. ES5 could not assign a method here. */
+  static override get [Symbol.hasInstance](): (value: unknown) => boolean {
+    return (value) => {
+      if (this !== StructuredError)
+        return Object.prototype.isPrototypeOf.call(this.prototype, value as object);
+      const error = value as Partial<StructuredError> | undefined;
+      return typeof error?.feedback === "function" && Array.isArray(error.issues);
+    };
   }
 
   /** Text to send back to the model, so that it can correct its answer. */

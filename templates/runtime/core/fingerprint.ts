@@ -1,4 +1,4 @@
-import { encodeScalar } from "./builtins.js";
+import { encodeScalar } from "./encoded.js";
 import { isPlain } from "./objects.js";
 
 /** Text that is equal for two decoded values exactly when they hold the same data. */

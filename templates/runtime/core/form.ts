@@ -1,11 +1,13 @@
 import type { Mend, Reader } from "./context.js";
-import type { OptionalKeys } from "../encode/encode.js";
 import type { StructuredError } from "./error.js";
 import { layoutTable, type Layouts, type LayoutTable } from "./layout.js";
 import { createMend } from "./mend.js";
 import { mendCase, type Repair } from "./repair.js";
 
 export type Target = "openai" | "anthropic" | "gemini" | "selfhosted" | "plain";
+
+/** Optional keys are written in their place, after the required ones, or always, with `null` for absent. */
+export type OptionalKeys = "in-place" | "last" | "nullable";
 
 /** What a schema uses of each limit that holds for a whole request. */
 export type Budget = Record<string, [used: number, limit: number]>;

@@ -2,7 +2,8 @@
 import { issueOf, show, tooDeep, type Issue, type Path } from "./error.js";
 import { MAX_DEPTH } from "./limits.js";
 
-const EXACT = 2 ** 53;
+/** 2^53: from here on, a number cannot hold every integer. */
+const EXACT = 9007199254740992;
 
 export const EXACT_INTEGER = "an integer small enough to keep all its digits";
 

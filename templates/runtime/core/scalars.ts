@@ -1,10 +1,10 @@
 import { fail, mismatch, type Reader } from "./context.js";
 import { StructuredError } from "./error.js";
 
-export const isNumber = Number.isFinite as (v: unknown) => v is number;
+export const isNumber = (v: unknown): v is number => Number.isFinite(v);
 
 /** Past 2^53 a JSON integer has already lost digits, so it is refused. */
-export const isInteger = Number.isSafeInteger as (v: unknown) => v is number;
+export const isInteger = (v: unknown): v is number => Number.isSafeInteger(v);
 
 export const string: Reader = (v, c, key) =>
   typeof v === "string" ? v : fail(v, c, key, "a string");

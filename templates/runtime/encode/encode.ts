@@ -1,12 +1,10 @@
-import { encodeScalar } from "../core/builtins.js";
+import { encodeScalar } from "../core/encoded.js";
 import { isMap, isSet, itemsOf } from "../core/collections.js";
 import { accepts, createContext, type Context, type Reader } from "../core/context.js";
 import { fieldOf, membersTagged, type Layout, type LayoutTable } from "../core/layout.js";
+import type { OptionalKeys } from "../core/form.js";
 import { isPlain, own, put, type Fields } from "../core/objects.js";
 import { attempt, fullest } from "../core/unions.js";
-
-/** Optional keys are written in their place, after the required ones, or always, with `null` for absent. */
-export type OptionalKeys = "in-place" | "last" | "nullable";
 
 interface Encoding {
   table: LayoutTable;

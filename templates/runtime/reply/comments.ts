@@ -2,7 +2,7 @@
 
 /** Wording that admits to a gap, wherever the comment stands. */
 const ELISION =
-  /^\s*(?:\.\.\.|\u2026|etc\b)|\b(?:\d+ more|more (?:items|entries|rows|fields)|rest of|remaining \w+s|omitted|truncated|and so on)\b|\u7701\u7565/i;
+  /^\s*(?:\.\.\.|\u2026|etc\b|usw\b|и т\. ?д|等等|など)|\b(?:\d+ more|more (?:items|entries|rows|fields)|rest of|remaining \w+s|omitted|truncated|and so on)\b|\u7701\u7565/i;
 
 export function admitsGap(comment: string): boolean {
   return ELISION.test(comment);

@@ -5,15 +5,16 @@ export interface Marker {
   name: string;
   closes: boolean;
   length: number;
-  /** `[Analysis]` may be a heading or a link, so it counts only once its closing marker comes. */
+  /** `[Analysis]` may be a heading, and a tag in a sentence a mention, so it counts only once its closing marker comes. */
   needsPair?: boolean;
 }
 
-export const REASONING_WORD: RegExp = /think|thought|reason|reflect|analy[sz]|scratch/i;
+export const REASONING_WORD: RegExp =
+  /think|thought|reason|refle[cx]|réflex|an[aá]l[yi][sz]|scratch|monologue|denk|überleg|razona|raisonn|pens[aé]|мысл|рассужд|анализ|思考|思维|推理|分析|생각/i;
 
 /** `<think>`, `</seed:think>`, `<|START_THINKING|>`, `◁think▷`, `[THINK]` */
 const TAG =
-  /[<\u25c1][|\uff5c]?(\/?)([\w:.\u2581-]+)[|\uff5c]?(?:\s(?:[^<>]*[^<>/])?)?[>\u25b7]$|\[(\/?)((?:(?:begin|start|end) )?[\w-]+)\]$/i;
+  /[<\u25c1][|\uff5c]?(\/?)([^\s<>|\uff5c/"]+)[|\uff5c]?(?:\s(?:[^<>]*[^<>/])?)?[>\u25b7]$|\[(\/?)((?:(?:begin|start|end) )?[^\s[\]/",]+)\]$/i;
 
 /** Markers of several tokens. The group says whether one closes. */
 const TOKENS: [name: string, pattern: RegExp][] = [
@@ -34,7 +35,7 @@ export function markerEnding(text: string): Marker | undefined {
   const words = label
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
-    .split(/[^a-z\d]+/);
+    .split(/[\s:.\u2581_-]+/);
   const closes = !!(match[1] ?? match[3]) || words.some((it) => /^(?:end|close|stop)$/.test(it));
   const lead = text.slice(0, match.index);
   // In inline code an opening tag is being talked about, and `Promise<Analysis>` is a type.
@@ -45,7 +46,7 @@ export function markerEnding(text: string): Marker | undefined {
     name,
     closes,
     length: match[0].length,
-    needsPair: !!match[4] && !name.includes("think"),
+    needsPair: (!!match[4] && !name.includes("think")) || /[a-z] $/i.test(lead),
   };
 }
 

@@ -17,6 +17,7 @@ import {
   isFragment,
   isNotation,
   isQuotation,
+  isSlight,
   outermost,
   standsApart,
 } from "./surroundings.js";
@@ -91,9 +92,7 @@ function classify(
       if (isFragment(text, candidate, followsUnclosed)) return "failure";
       if (!isQuotation(text, candidate) && !like.endsWithOwnKey(head)) return "answer";
       // `[1]` or `{}` says nothing about the answer if only a repair makes it fit.
-      return outcome.context.notes.length && (isCitation(own) || own === "{}")
-        ? "prose"
-        : "quotation";
+      return outcome.context.notes.length && isSlight(text, candidate) ? "prose" : "quotation";
     }
     if (
       like.isAttempt(own, finding !== "prose" || own.includes('":')) ||
@@ -133,7 +132,10 @@ function decide(
   const answers = having("answer");
   const valid = having("answer", "quotation");
   const answer = answers[answers.length - 1];
-  const failure = having("failure").pop();
+  // Beside other JSON, an empty or slight value is no more likely to be the answer than that is.
+  const failure =
+    having("failure").pop() ??
+    (answer && isSlight(text, answer) ? having("other").pop() : undefined);
 
   if (!answer && having("begun").length) throw cutOff();
   if (failure && !(answer && answer.start > failure.start)) return failureOf(text, failure, repair);
@@ -149,7 +151,7 @@ function decide(
     );
   const [longest] = having("other").sort((a, b) => b.end - b.start - (a.end - a.start));
   if (longest) return failureOf(text, longest, repair);
-  throw new StructuredError("no-json", "The reply has no JSON answer.");
+  throw new StructuredError("no-json", "The reply has no JSON answer outside its reasoning.");
 }
 
 /** Whether the prose has keys or items and then a closing bracket: an attempt too broken to scan. */
@@ -159,7 +161,7 @@ function hasHeadlessAttempt(type: NamedForm, text: string, all: Classified[]): b
     all.filter((it) => it.finding !== "prose"),
   ).join(" ");
   const { hasOwnKey, takesArrays } = resemblance(type.form);
-  const closed = ` ${prose.slice(0, prose.lastIndexOf("}") + 1)}`;
+  const closed = ` ${prose.slice(0, Math.max(prose.lastIndexOf("}"), prose.lastIndexOf("\uff5d")) + 1)}`;
   return (
     closed.includes('":') ||
     hasOwnKey(closed) ||

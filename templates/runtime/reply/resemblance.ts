@@ -55,7 +55,7 @@ function study(form: Form): Resemblance {
 
   const isList = takesArrays(form);
   const names = Array.from(keys, (key) => key.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
-  const separator = `(?:${QUOTE})?\\s{0,20}[:=\uff1a](?!${PLACEHOLDER})|${QUOTE}\\s{0,20}["\\w[{-]`;
+  const separator = `(?:&quot;|[^\\w\\s:,.]){0,4}\\s{0,20}[:=\uff1a](?!${PLACEHOLDER})|${QUOTE}\\s{0,20}["\\w[{-]`;
   const ownKey = new RegExp(keys.size ? `\\W(?:${names})(?:${separator})` : "[^]^", "i");
   const longKeys = Array.from(keys).filter((key) => key.length > 3);
   const hasMisspeltKey = (text: string): boolean =>
@@ -74,7 +74,7 @@ function study(form: Form): Resemblance {
       return (
         isList &&
         (takesNumbers || !isCitation(text)) &&
-        /^\[\s*(?:["'\u201c[{\d-]|true|false|null|[^\]]*,)/.test(text)
+        /^\[\s*(?:["'\u201c[{\d-]|true|false|null|[^\]]*[,\uff0c\u3001])/.test(text)
       );
     },
   };

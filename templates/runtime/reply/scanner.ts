@@ -89,7 +89,7 @@ export class JsonScanner {
   private quote = QUOTE;
   /** The depths at which a brace was doubled. */
   private doubled: number[] = [];
-  /** The word so far; in a comment `/`, then `//`, or `/*` and, after a star, `/**`. */
+  /** The word so far; in a comment `/` or `#`, then `//`, or `/*` and, after a star, `/**`. */
   private token = "";
   /** The start of a comment's text. */
   private comment = "";
@@ -102,6 +102,7 @@ export class JsonScanner {
     this.closers = [];
     if (this.doubled.length) this.doubled = [];
     if (this.labels.any) this.labels.reset();
+    this.string.forget();
     this.committed = this.afterComma = this.inArray = false;
     this.state = VALUE;
   }
@@ -186,9 +187,9 @@ export class JsonScanner {
     if (code === 47 || (code === 35 && this.committed)) {
       this.resumed = state;
       this.comment = "";
-      this.token = code === 47 ? "/" : "//";
+      this.token = code === 47 ? "/" : "#";
       this.state = COMMENT;
-    } else if (code === 0x3000) this.sink.repair("full-width-punctuation", false);
+    } else if (code === 0x3000 || code === 0xa0) this.sink.repair("full-width-punctuation", false);
     else if (state === KEY && code === OPEN_OBJECT && !this.afterComma && !this.isDoubled()) {
       doubled.push(closers.push(CLOSE_OBJECT));
       this.sink.repair("doubled-braces", false);
@@ -335,6 +336,11 @@ export class JsonScanner {
       this.sink.repair("comment", false);
       this.state = resumed;
       return token !== "//";
+    } else if (token === "#") {
+      // `#ml` in a list is an item that lacks its quotes.
+      if (this.inArray && /\S/.test(char)) return this.fail("a value in double quotes");
+      this.token = "//";
+      return false;
     } else if (resumed === SEPARATOR && this.afterString && char.charCodeAt(0) === this.quote) {
       // In `"see "#1" here"`, what seems to be a comment is the rest of the string.
       return this.fail("a comma, or the end of the string", ESCAPE_QUOTE);

@@ -6,6 +6,9 @@ const ESCAPED = '"\\/\b\f\n\r\t';
 const UNFINISHED = /^(?:u[\da-fA-F]{0,3}|x[\da-fA-F]?|U[\da-fA-F]{0,7})$/;
 const BY_CODE = /^(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})$/;
 
+/** What `C:\new`, `\beta` or `\times` decode to. */
+const LIKELY_PATH = /[\b\f]|[\t\r][a-z]|\b[a-z]:\n\S/i;
+
 export class StringToken {
   /** The string so far. An unfinished surrogate pair waits in `half`. */
   text = "";
@@ -17,6 +20,14 @@ export class StringToken {
   private escape = "";
   /** It has an escape that a writer who does not escape backslashes may have meant as written. */
   private isDoubtful = false;
+
+  /** What the strings so far say about whether their writer escapes backslashes. */
+  private anyUnknownEscape = false;
+  private anyLikelyPath = false;
+
+  forget(): void {
+    this.anyUnknownEscape = this.anyLikelyPath = false;
+  }
 
   start(): void {
     this.text = this.half = "";
@@ -55,7 +66,11 @@ export class StringToken {
 
   /** `undefined` for `C:\dir\new`: to read `\d` as written but `\n` as a line break would be a guess. */
   end(): string | undefined {
-    if (this.isDoubtful && this.repairs.includes("unknown-escape")) return undefined;
+    const hasUnknownEscape = this.repairs.length > 0 && this.repairs.includes("unknown-escape");
+    this.anyUnknownEscape ||= hasUnknownEscape;
+    this.anyLikelyPath ||= this.isDoubtful && LIKELY_PATH.test(this.text);
+    if (this.anyUnknownEscape && (this.anyLikelyPath || (hasUnknownEscape && this.isDoubtful)))
+      return undefined;
     return this.half ? this.text + this.half : this.text;
   }
 

@@ -18,7 +18,7 @@ const SEPARATOR = /* @__PURE__ */ sticky(/\s*[,\]}]/);
 const NOTHING_MORE = /* @__PURE__ */ sticky(/\s*$/);
 const LINE_END = /* @__PURE__ */ sticky(/[ \t`*]*(?:[\r\n<]|$)/);
 const ANOTHER_KEY = /* @__PURE__ */ sticky(
-  /[\s,\]}]*(["'])[^"'\n]{0,100}\1\s*:|\s*,\s*"[^"\n]*"?$/,
+  /[\s,\]}]*(["'])[^"'\n]{0,100}\1\s*:\s*(?:["'\d[{-]|true|false|null|\w*$)|\s*,\s*"[^"\n]*"?$/,
 );
 const STRAY_END = /* @__PURE__ */ sticky(/\s*,[^[\]{}]*[\]}]|[^[\]{}\n]*"[ \t]*[\]}](?!["'`])/);
 
@@ -64,12 +64,14 @@ export function isFragment(text: string, candidate: Candidate, followsUnclosed: 
   );
 }
 
-/** `Item[]`, `data["key"]`, a checkbox or the body of a declaration: code or Markdown, and no JSON. */
+/** `Item[]`, `data["key"]`, a checkbox, a footnote or the body of a declaration: code or Markdown, and no JSON. */
 export function isNotation(text: string, candidate: Candidate): boolean {
   const { start, end, finding } = candidate;
   const head = before(text, candidate);
   if (text[start] === "{")
     return finding !== "json" && /\b(?:interface \w+(?: extends \w+)?|type \w+ =)\s*$/.test(head);
+  const isFootnote = /(?:^|\n)$/.test(head) && /^\[\d+\]:? +\w/.test(text.slice(start, start + 12));
+  if (isFootnote && start > 0) return true;
   if (/\w/.test(head.slice(-1))) return !/```\w+$/.test(head);
   return end - start === 3 && text[start + 1] === " " && /[-*+.] $/.test(head.slice(-2));
 }
@@ -81,19 +83,24 @@ export function standsApart(text: string, candidate: Candidate): boolean {
   return /(?:^|[>:\uff1a]|```\w*)[ \t`*]*$/.test(line) && isFollowedBy(LINE_END, text, candidate);
 }
 
+/** A citation or a pair of empty brackets, which fits many a type by chance. */
+export function isSlight(text: string, { start, end }: Candidate): boolean {
+  return end - start < 33 && /^(?:\[[\d,\s]*\]|\{\s*\})$/.test(text.slice(start, end));
+}
+
+/** The start of a line in a list, a block quote or a table. */
+const LISTED = /(?:^|\n)[ \t]*(?:(?:[-*+>]|\d+[.)]|[a-z]\))[ \t]|\d+\u3001|[|\u2022\u30fb])[^\n]*$/;
+
 /** Whether the reply mentions a value rather than answers with it. */
 export function isQuotation(text: string, candidate: Candidate): boolean {
   const head = before(text, candidate);
   const tail = after(text, candidate);
-  // An item of a list or table, or a block quote.
-  if (/(?:^|\n)[ \t]*(?:(?:[-*+\u2022>]|\d+[.)])[ \t]+`?|\|[^\n]*)$/.test(head)) return true;
+  if (LISTED.test(head.length < 120 ? head : `.${head}`)) return true;
   const lead = withoutMarkup(head);
   const isIntroduced = /[:=\uff1a]$/.test(lead);
-  // A citation or a pair of empty brackets fits many a type by chance, so it needs more to be an answer.
-  const isSlight = /^(?:\[[\d, ]{0,30}\]|\{\})$/.test(
-    text.slice(candidate.start, candidate.start + 33).slice(0, candidate.end - candidate.start),
-  );
-  if (isSlight && !isIntroduced && !standsApart(text, candidate)) return true;
+  const isInQuotes = SENTENCE_OPEN.test(lead) && /["'\u201c\u00ab]$/.test(head);
+  if ((isInQuotes || isSlight(text, candidate)) && !isIntroduced && !standsApart(text, candidate))
+    return true;
   const rest = tail.replace(/^(?:\s*(?:```|~~~)|[`*_"'\u201d\u00bb)])*/, "");
   return disowns(lead, rest) || (SENTENCE_OPEN.test(lead) && goesOn(rest, isIntroduced));
 }

@@ -1,18 +1,40 @@
 // Words by which a reply says that a value is not its own answer. They only ever lead to a refusal.
 
+const words = (...lists: string[]): string => `(?:${lists.join("|")})`;
+
 /** These reach to the end of their sentence. */
-const EXAMPLE =
-  /(?:\b(?:for (?:example|instance)|e\.g\.|(?:an?|valid) (?:example|sample|template)|expected (?:format|shape|output)|hypothetical(?:ly)?|(?:zum|ein) beispiel|z\. ?b\.|(?:par|un) exemple|(?:por|un|um) e[jx]emplo|(?:ad|per|un) esempio|bijvoorbeeld|na przykład)|например|例えば|たとえば|例如|比如|예를 들어)[^.!?。\n]{0,40}$/i;
+const FOR_EXAMPLE = /* @__PURE__ */ words(
+  "for (?:example|instance)|e\\.g\\.|(?:an?|valid) (?:example|sample|template)|hypothetical(?:ly)?",
+  "expected (?:format|shape|output)|(?:zum|ein) beispiel|z\\. ?b\\.|(?:par|un) exemple",
+  "(?:por|un|um) e[jx]emplo|(?:ad|per|un) esempio|bijvoorbeeld|na przykład|například|till exempel",
+  "for eksempel|esimerkiksi|örneğin|misalnya|ví dụ|например|наприклад|مثال|לדוגמה|उदाहरण",
+  "例えば|たとえば|例如|比如|예를 들어",
+);
+
+/** These are a label of their own. */
+const EXAMPLE = /* @__PURE__ */ words(
+  "examples?|sample|template|beispiel|exemple|e[jx]emplo|esempio|voorbeeld|contoh|пример|示例|例|예시",
+);
 
 /** These stand directly before the value. */
-const LEAD_IN =
-  /(?:(?:^|[\n.!?#*]\s*)(?:examples?|sample|template|beispiel|exemple|e[jx]emplo|esempio|voorbeeld|пример|示例|例|예시)(?: (?:output|json|format|response))?|\b(?:such as|(?:looks?|something) like(?: this| so)?|(?<!\b(?:I|we) )(?:says?|said|claims?|claimed|wrote)))[\s*]*[:：]?$/i;
+const NOT_OWN = /* @__PURE__ */ words(
+  "such as|(?:something|(?:would|might|could) look|an? \\w+ looks) like(?: this| so)?",
+  "(?<!\\b(?:I|we) )(?:says?|said|claims?|claimed|wrote|sent)|input was|(?:can't|cannot|won't) \\w+",
+);
 
-const CONTRADICTION = /^\s*(?:but|aber|mais|pero)\b/;
+let leadIn: RegExp | undefined;
+
+const DENIAL =
+  /^\s*(?:but|aber|mais|pero)\b|^[\s.]*(?:That|This)(?: is|'s| was) (?:only|just) an example/;
 
 /** `lead` is the text before a value, and `rest` the text after it. */
 export function disowns(lead: string, rest: string): boolean {
-  return !!lead && (EXAMPLE.test(lead) || LEAD_IN.test(lead) || CONTRADICTION.test(rest));
+  leadIn ??= new RegExp(
+    `(?<![a-z])${FOR_EXAMPLE}[^.!?。)\\n]{0,40}$|` +
+      `(?:(?:^|[\\n.!?#*]\\s*)${EXAMPLE}(?: output| json| format| response)?|\\b${NOT_OWN})[\\s*]*[:：]?$`,
+    "i",
+  );
+  return (!!lead && leadIn.test(lead)) || DENIAL.test(rest);
 }
 
 /** Whether an object's text starts as a report of failure does. */

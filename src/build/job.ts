@@ -1,0 +1,28 @@
+// Gathers what compiling needs from the project and from this package.
+import { resolve } from "node:path";
+import type { Job } from "../compile/files.js";
+import type { Settings } from "../config/load.js";
+import { slashed, type Disk } from "../io/disk.js";
+import { PACKAGE_ROOT } from "../io/package.js";
+import type { Model } from "../read/index.js";
+
+export function jobOf(model: Model, settings: Settings, disk: Disk): Job {
+  const { root, out = resolve(model.rootDir ?? root, "generated") } = settings;
+  const texts = new Map<string, string>();
+  return {
+    model,
+    settings,
+    destination: {
+      root,
+      folder: slashed(resolve(root, out)),
+      importExtension: settings.importExtension ?? model.importExtension,
+    },
+    templates(path) {
+      if (!texts.has(path)) {
+        const bytes = disk.bytes(slashed(`${PACKAGE_ROOT}/templates/${path}`));
+        texts.set(path, String(bytes).replaceAll("\r\n", "\n"));
+      }
+      return texts.get(path)!;
+    },
+  };
+}

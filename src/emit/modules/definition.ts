@@ -1,0 +1,78 @@
+// What the runtime makes an output type from: its name, and its readers and schemas in each form.
+import type { Budget, Form } from "../../../templates/runtime/core/form.js";
+import type { Schema, Usage } from "../../targets/limits.js";
+import type { Lowered } from "../../targets/lower.js";
+import { optionalKeysOf } from "../../targets/rules.js";
+import { block, jsonLiteral, pascalCase, stringLiteral } from "../code.js";
+import type { Readers } from "../readers/readers.js";
+
+export interface EmittedForm {
+  form: Lowered;
+  strict: Schema;
+  relaxed: Schema;
+  usages: Usage[];
+  /** Whether its schemas are also written as files. */
+  listed: boolean;
+}
+
+/** What the runtime needs to know of a form besides its readers and schemas. */
+export function traitsOf({ form, usages }: EmittedForm): Partial<Form> {
+  const { anyCase, limits } = form.rules;
+  const optionalKeys = optionalKeysOf(form.rules);
+  const budget: Budget | undefined =
+    limits.strictTools === undefined ? undefined : { strictTools: [1, limits.strictTools] };
+  for (const { name, count, limit } of usages) {
+    if (budget && (name === "optionalProperties" || name === "unions"))
+      budget[name] = [count, limit];
+  }
+  return {
+    ...(optionalKeys !== "in-place" && { optionalKeys }),
+    ...(anyCase && { anyCase }),
+    ...(form.wrapped && { wrapped: true }),
+    ...(budget && { budget }),
+  };
+}
+
+/** Declares the readers of each form, and then the definition as `constant`. */
+export function definitionCode(
+  constant: string,
+  {
+    name,
+    wireName,
+    description,
+  }: { name: string; wireName: string; description?: string | undefined },
+  forms: EmittedForm[],
+  readers: Readers,
+): { code: string; firstReader: string } {
+  const plain = forms.find((it) => it.form.rules.target === "plain")!.form;
+  const roots = forms.map(({ form }) => readers.reader(form.shape, name, form, plain));
+  const texts = forms.map((it) => ({
+    strict: JSON.stringify(it.strict),
+    relaxed: JSON.stringify(it.relaxed),
+  }));
+  const all = texts.flatMap(Object.values);
+  const entries = forms.map((it, i) => {
+    const { target } = it.form.rules;
+    const schemas = (["strict", "relaxed"] as const).map((kind) => {
+      const text = texts[i]![kind];
+      const isRepeated = all.indexOf(text) !== all.lastIndexOf(text);
+      const literal = stringLiteral(text);
+      return `${kind}: ${isRepeated ? readers.constant(pascalCase(`${name} ${kind}`), literal) : literal}`;
+    });
+    const traits = Object.entries(traitsOf(it)).map(
+      ([key, value]) => `${key}: ${jsonLiteral(value)}`,
+    );
+    return block(`${target}: {`, [`read: ${roots[i]}`, "layouts", ...traits, ...schemas], "}");
+  });
+  const properties = [
+    `name: ${stringLiteral(wireName)}`,
+    ...(description ? [`description: ${stringLiteral(description)}`] : []),
+    block("forms: {", entries, "}"),
+  ];
+  const head = `export const ${constant}: rt.Definition<${targetsType(forms)}> = {`;
+  return { code: block(head, properties, "};"), firstReader: roots[0]! };
+}
+
+export function targetsType(forms: EmittedForm[]): string {
+  return forms.map(({ form }) => `"${form.rules.target}"`).join(" | ");
+}

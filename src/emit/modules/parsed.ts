@@ -1,0 +1,179 @@
+// The shape that a parser builds, spelt as TypeScript. The compiler compares it with the source type.
+import { refsIn, refsOf } from "../../model/graph.js";
+import {
+  membersOf,
+  type Container,
+  type Field,
+  type Member,
+  type ObjectShape,
+  type Shape,
+} from "../../model/shape.js";
+import {
+  indent,
+  isIdentifier,
+  jsonLiteral,
+  pascalCase,
+  stringLiteral,
+  WIDTH,
+  type Names,
+} from "../code.js";
+
+export interface ParsedType {
+  name: string;
+  declarations: string[];
+  /** How many levels the comparison has to walk to see all of it. */
+  rounds: number;
+}
+
+const TYPE_NAMES = {
+  date: "Date",
+  bigint: "bigint",
+  bytes: "Uint8Array",
+  url: "URL",
+  "numeric-key": "number",
+};
+const ANY_TYPES = { anything: "unknown", "non-null": "{}", object: "object" };
+
+/** Below this many levels, a container gets a declaration of its own, which keeps lines short. */
+const MAX_INLINE_DEPTH = 4;
+
+/** `hidden` is a name that the module declares, and that a global type would be taken for. */
+export function parsedType(root: Shape, name: string, names: Names, hidden?: string): ParsedType {
+  const { uses, depth } = survey(root);
+  const declared = new Map<Container, string>();
+  const pending: Container[] = [];
+  const global = (it: string): string => (it === hidden ? `globalThis.${it}` : it);
+
+  function declare(container: Container, as: string): string {
+    declared.set(container, as);
+    pending.push(container);
+    return as;
+  }
+
+  function spell(shape: Shape, level: number): string[] {
+    return [...new Set(membersOf(shape).flatMap((it) => alternatives(it, level)))];
+  }
+
+  function alternatives(member: Member, level: number): string[] {
+    switch (member.kind) {
+      case "enum":
+        return member.values.map(jsonLiteral);
+      case "any":
+        return [ANY_TYPES[member.accepts]];
+      case "string":
+        return [member.into ? global(TYPE_NAMES[member.into]) : "string"];
+      case "null":
+        return [member.into ?? "null"];
+      case "ref":
+        return [use(member.to, level)];
+      default:
+        return [member.kind];
+    }
+  }
+
+  function use(container: Container, level: number): string {
+    const isShared =
+      uses.get(container)! > 1 && (container.kind === "object" || refsIn(container).length > 0);
+    if (!declared.has(container) && (isShared || level > MAX_INLINE_DEPTH))
+      declare(
+        container,
+        names.take(name + (pascalCase(container.name ?? "").slice(0, 40) || "Part")),
+      );
+    return declared.get(container) ?? body(container, level);
+  }
+
+  function body(container: Container, level: number): string {
+    const inner = (shape: Shape): string => union(spell(shape, level + 1));
+    const listOf = (shape: Shape): string => {
+      const members = spell(shape, level + 1);
+      return members.length > 1 ? `(${union(members)})[]` : `${union(members)}[]`;
+    };
+    if (container.kind === "object") return objectBody(container, level);
+    const element = (shape: Shape, mode: string): string =>
+      mode === "rest"
+        ? `...${listOf(shape)}`
+        : mode === "optional"
+          ? `(${inner(shape)})?`
+          : inner(shape);
+    if (container.kind === "tuple") {
+      const { fields, rest } = container;
+      const elements = fields.map((it) => element(it.shape, it.optional ? "optional" : "required"));
+      return `[${[...elements, ...(rest ? [element(rest.shape, "rest")] : [])].join(", ")}]`;
+    }
+    const { items, into, elements } = container;
+    if (elements) return `[${elements.map((mode) => element(items, mode)).join(", ")}]`;
+    if (into === "set") return `${global("Set")}<${inner(items)}>`;
+    if (into === "map") {
+      const { fields } = refsOf(items)[0]!.to as ObjectShape;
+      return `${global("Map")}<${fields.map((it) => inner(it.shape)).join(", ")}>`;
+    }
+    return listOf(items);
+  }
+
+  function objectBody({ fields, index, ignored = [] }: ObjectShape, level: number): string {
+    const line = (head: string, members: string[]): string =>
+      `${head}:${spaced(union(members, head.length + 2 * level))};`;
+    const fieldLine = ({ key, shape, optional, keepsKey }: Field): string =>
+      line(keyOf(key) + (optional && !keepsKey ? "?" : ""), [
+        ...spell(shape, level + 1),
+        ...(keepsKey ? ["undefined"] : []),
+      ]);
+    const known = [
+      ...fields.map(fieldLine),
+      // The checker's names for symbols start with `__@`.
+      ...ignored.filter((it) => !it.startsWith("__@")).map((it) => `${keyOf(it)}?: rt.Ignored;`),
+    ];
+    if (!index) return braces(known);
+    const signature = braces([
+      line(`[key: ${union(spell(index.key, level))}]`, spell(index.value, level + 1)),
+    ]);
+    return known.length ? `(${braces(known)} & ${signature})` : signature;
+  }
+
+  const declarations: string[] = [];
+  if (root.kind === "ref") declare(root.to, name);
+  else declarations.push(`type ${name} =${spaced(union(spell(root, 0), name.length + 8))};`);
+  for (const container of pending) {
+    const own = declared.get(container)!;
+    const isInterface = container.kind === "object" && !container.index;
+    declarations.push(
+      isInterface
+        ? `interface ${own} ${body(container, 1)}`
+        : `type ${own} = ${body(container, 1)};`,
+    );
+  }
+  return { name, declarations, rounds: depth + 1 };
+}
+
+const keyOf = (key: string): string => (isIdentifier(key) ? key : stringLiteral(key));
+
+const spaced = (code: string): string => (code.startsWith("\n") ? code : ` ${code}`);
+
+function braces(lines: string[]): string {
+  const flat = `{ ${lines.join(" ").slice(0, -1)} }`;
+  if (!lines.length) return "{}";
+  return flat.length <= 50 && !flat.includes("\n") ? flat : `{\n${indent(lines.join("\n"))}\n}`;
+}
+
+function union(members: string[], taken = 20): string {
+  const flat = members.join(" | ") || "never";
+  const fits = members.length < 2 || flat.split("\n").every((it) => it.length + taken < WIDTH);
+  return fits ? flat : `\n${indent(members.map((it) => `| ${it}`).join("\n"))}`;
+}
+
+/** How often each container is used, and the longest way in that meets none twice. */
+function survey(root: Shape): { uses: Map<Container, number>; depth: number } {
+  const uses = new Map<Container, number>();
+  const depths = new Map<Container, number>();
+  function visit({ to }: { to: Container }): number {
+    const earlier = uses.get(to) ?? 0;
+    uses.set(to, earlier + 1);
+    // Each element of a tuple spells the items anew.
+    if (!earlier && to.kind === "array" && to.elements) deepest(refsIn(to));
+    if (!earlier) depths.set(to, 1 + deepest(refsIn(to)));
+    return depths.get(to) ?? 1;
+  }
+  const deepest = (refs: { to: Container }[]): number =>
+    refs.reduce((most, it) => Math.max(most, visit(it)), 0);
+  return { uses, depth: deepest(refsOf(root)) };
+}

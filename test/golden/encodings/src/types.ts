@@ -1,0 +1,7 @@
+/** @structured */
+export interface Stock {
+  counts: Record<string, bigint>;
+  place: [aisle: string, shelf?: number];
+  labels: Set<string>;
+  extra?: unknown;
+}

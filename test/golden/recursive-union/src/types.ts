@@ -1,0 +1,2 @@
+/** @structured */
+export type Formula = { kind: "number"; value: number } | { kind: "sum"; terms: Formula[] };
