@@ -13,6 +13,16 @@ import { buildForms, type BuiltForm } from "../compile/forms.js";
 import type { Invocation } from "../config/invocation.js";
 import { loadSettings } from "../config/load.js";
 import { buildTools } from "../compile/tools.js";
+import { ruleInWords } from "../emit/schema/parser-only.js";
+import type { Encoding } from "../targets/lower.js";
+
+const ENCODINGS: Record<Encoding["kind"], string> = {
+  "json-text": 'any JSON, as text in {"__json"}',
+  entries: 'index signature, as [{"key", "value"}]',
+  "tuple-object": "tuple, as an object",
+  nullable: "nullable, as the optional keys are used up",
+  "null-marker": 'null, as {"__null": true}',
+};
 
 /** A type past a limit is explained too, since that is when it helps most. */
 export function explain(
@@ -22,8 +32,10 @@ export function explain(
   const settings = loadSettings(invocation, new Disk());
   const read = (types: string[]): ReturnType<typeof readModel> =>
     readModel({ ...settings, types }, new Disk(), new ParseCache());
-  const isWanted = (it: { name: string; wireName: string }): boolean =>
-    !name || it.name === name.split(".").at(-1) || it.wireName === name;
+  const isWanted = (it: Declared): boolean =>
+    !name ||
+    [it.name, it.export.path.at(-1)].includes(name.split(".").at(-1)) ||
+    it.wireName === name;
   let model = read(settings.types);
   if (name && !model.problems.length && ![...model.outputs, ...model.tools].some(isWanted))
     model = read([name]);
@@ -31,38 +43,34 @@ export function explain(
   if (!model.outputs.length && !model.tools.length) throw new Stop(NO_TYPES);
 
   const problems: Problem[] = [];
-  const wanted = [...model.outputs, ...model.tools].filter(isWanted);
-  const skipped = new Map(wanted.map((it) => [it.at, skippedIn(it)]));
   const built = [
-    ...model.outputs
-      .filter(isWanted)
-      .map((it) => ({ name: it.name, at: it.at, forms: buildForms(it, settings, problems) })),
+    ...model.outputs.filter(isWanted).map((it) => {
+      const forms = buildForms(it, settings, problems);
+      return { name: it.name, forms, skipped: skippedIn(it, forms) };
+    }),
     ...buildTools(model.tools, settings, problems)
       .filter((it) => isWanted(it.tool))
-      .map((it) => ({ name: `${it.tool.name}()`, at: it.tool.at, forms: it.parameters })),
+      .map((it) => ({
+        name: `${it.tool.name}()`,
+        forms: it.parameters,
+        skipped: skippedIn(it.tool, [...it.parameters, ...(it.result ?? [])]),
+      })),
   ];
   const sections = built.map((it) =>
     [
       it.name,
       ...it.forms.filter((form) => form.listed).flatMap(describeForm),
-      ...describeSkipped(skipped.get(it.at)!(), settings.root),
+      ...describeSkipped(it.skipped, settings.root),
     ].join("\n"),
   );
   return { text: sections.join("\n\n"), problems };
 }
 
-/** Call this before the forms are built and its result after, since building drops the defaults that do not fit. */
-function skippedIn(declared: Declared & Partial<DeclaredTool>): () => Skipped[] {
+function skippedIn(declared: Declared & Partial<DeclaredTool>, forms: BuiltForm[]): Skipped[] {
   const containers = [declared.shape, declared.result].flatMap((shape) =>
     shape ? [...graphOf(shape).paths.keys()] : [],
   );
-  const defaults = containers
-    .flatMap((it) => (it.kind === "array" ? [] : it.fields))
-    .flatMap((field) => field.default ?? []);
-  return () => [
-    ...[declared, ...containers].flatMap((it) => it.skipped ?? []),
-    ...defaults.flatMap(({ at, misfit }) => (misfit ? [{ at, message: misfit }] : [])),
-  ];
+  return [declared, ...containers, ...forms].flatMap((it) => it.skipped ?? []);
 }
 
 function describeSkipped(skipped: Skipped[], root: string): string[] {
@@ -93,8 +101,11 @@ function describeForm({ form, strict, usages, parserOnly }: BuiltForm): string[]
       ...(nullables.length
         ? [`${plural(nullables.length, "optional key")}, as required and nullable`]
         : []),
-      ...form.encodings,
+      ...form.encodings.map(({ kind, path }) => `${path}: ${ENCODINGS[kind]}`),
     ]),
-    ...section("enforced only by the parser", parserOnly),
+    ...section(
+      "enforced only by the parser",
+      parserOnly.map((it) => `${it.path}: ${ruleInWords(it)}`),
+    ),
   ];
 }

@@ -18,18 +18,32 @@ const RESERVED = new Set([
 ]);
 
 export function checkNames(outputs: Declared[]): Problem[] {
-  return check(outputs, RESERVED, "structured");
+  return check(
+    outputs,
+    RESERVED,
+    "structured",
+    "Give it another name for the generated code, as in @exportAs MyName.",
+  );
 }
 
 export function checkToolNames(tools: Declared[]): Problem[] {
-  return check(tools, new Set([...RESERVED, TOOLBOX]), "tool");
+  return check(
+    tools,
+    new Set([...RESERVED, TOOLBOX]),
+    "tool",
+    "Rename it, or tag an alias with another name.",
+  );
 }
 
-function check(outputs: Declared[], taken: Set<string>, tag: string): Problem[] {
-  const fix = "Rename it, or tag an alias with another name.";
+function check(outputs: Declared[], taken: Set<string>, tag: string, fix: string): Problem[] {
   const reserved = outputs
     .filter(({ name }) => taken.has(name))
-    .map(({ name, at }) => ({ at, message: `An output cannot be named ${name}.`, fix }));
+    .map(({ name, at }): Problem => ({
+      code: "name",
+      at,
+      message: `An output cannot be named ${name}.`,
+      fix,
+    }));
   const byName = repeatedNames(outputs, (it) => it.name, fix);
   const byWireName = repeatedNames(
     outputs,
@@ -56,6 +70,14 @@ function repeatedNames<T extends { at: Source }>(
     if (!earlier) first.set(key, item);
     if (!earlier) return [];
     const message = `Two outputs have one name: ${nameOf(item)} and ${nameOf(earlier)}.`;
-    return [{ at: item.at, message, fix, related: [{ at: earlier.at, note: "the other one" }] }];
+    return [
+      {
+        code: "name",
+        at: item.at,
+        message,
+        fix,
+        related: [{ at: earlier.at, note: "the other one" }],
+      },
+    ];
   });
 }

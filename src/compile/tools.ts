@@ -2,17 +2,17 @@ import type { EmittedTool } from "../emit/modules/tools.js";
 import type { Problem } from "../diagnostics/problem.js";
 import { isNever, type DeclaredTool } from "../model/shape.js";
 import { checkTool } from "../targets/check.js";
-import { buildForms, type BuiltForm } from "./forms.js";
-import type { Settings } from "../config/load.js";
+import { buildForms, type BuiltForm, type FormSettings } from "./forms.js";
 
 interface BuiltTool extends EmittedTool {
   parameters: BuiltForm[];
+  result: BuiltForm[] | null | undefined;
 }
 
 /** Tools are sent together, so they draw in turn on one budget of optional keys. */
 export function buildTools(
   tools: DeclaredTool[],
-  settings: Settings,
+  settings: FormSettings,
   problems: Problem[],
 ): BuiltTool[] {
   let optionalsSpent = 0;

@@ -1,11 +1,11 @@
 // JSON Schema to model, so that a run-time schema gets the forms and parsers of a compiled type.
 import type { Fields } from "../../templates/runtime/core/objects.js";
 import {
+  CONSTRAINTS,
   FORMATS,
-  KEYWORDS,
   withConstraint,
   type Constraints,
-  type Keyword,
+  KEYWORDS,
 } from "../model/constraints.js";
 import type { Source } from "../diagnostics/problem.js";
 import {
@@ -19,6 +19,7 @@ import {
   type Member,
   type Shape,
 } from "../model/shape.js";
+import { plain } from "../targets/plain.js";
 import { allOf, below, createFlattener, refusal, type Alternative, type Part } from "./parts.js";
 
 /** These could add keys or items that a strict schema has no place for. */
@@ -44,8 +45,11 @@ export const DESCRIBED = [
   "maxProperties",
 ];
 
+/** The constraints that JSON Schema has a keyword for. */
+const STANDARD = KEYWORDS.filter((it) => plain.takes[it]);
+
 const STRUCTURAL = [
-  ...Object.keys(KEYWORDS),
+  ...STANDARD,
   ...DESCRIBED,
   "type",
   "properties",
@@ -194,9 +198,9 @@ export function translate(root: Fields): Shape {
         "default",
       );
       // `default: null` on a type without null is a common way to say that there is none.
-      if (optional && json !== undefined && !countsKeys)
-        field.default = { json, at: field.at, foreign: json === null };
-      return field;
+      return optional && json !== undefined && !countsKeys
+        ? { ...field, default: { json, at: field.at, foreign: json === null } }
+        : field;
     });
   }
 
@@ -251,10 +255,7 @@ function literalsOf(lists: unknown[][], types: string[] | undefined, pointer: st
 }
 
 function constraintsOf(parts: Part[], kind: string, base: Constraints): Constraints {
-  const keywords = (Object.keys(KEYWORDS) as Keyword[]).filter(
-    (it) => KEYWORDS[it] === kind && it !== "integer",
-  );
-  return keywords
+  return STANDARD.filter((it) => CONSTRAINTS[it].on === kind)
     .flatMap((keyword) =>
       valuesOf(parts, keyword).map((value) => ({ keyword, value: value as number })),
     )

@@ -1,5 +1,12 @@
 import { childPath, type Source } from "../diagnostics/problem.js";
-import { membersOf, type Container, type Field, type Ref, type Shape } from "./shape.js";
+import {
+  membersOf,
+  type Container,
+  type Field,
+  type Member,
+  type Ref,
+  type Shape,
+} from "./shape.js";
 
 /** A place in a container that holds a shape. */
 export interface Slot {
@@ -55,6 +62,26 @@ export function mapShapes(container: Container, map: (shape: Shape) => Shape): C
     fields,
     ...(index && { index: { key: index.key, value: map(index.value) } }),
   };
+}
+
+/** A copy of a shape and of all that is below it, in which the given fields have no default. */
+export function withoutDefaults(root: Shape, fields: ReadonlyMap<Field, unknown>): Shape {
+  if (!fields.size) return root;
+  const copies = new Map([...graphOf(root).paths.keys()].map((it) => [it, {} as Container]));
+  const copyMember = (member: Member): Member =>
+    member.kind === "ref" ? { ...member, to: copies.get(member.to)! } : member;
+  const copyShape = (shape: Shape): Shape =>
+    shape.kind === "union"
+      ? { ...shape, members: shape.members.map(copyMember) }
+      : copyMember(shape);
+  const strip = (field: Field): Field =>
+    fields.has(field) ? { ...field, default: undefined } : field;
+  for (const [original, copy] of copies) {
+    const stripped =
+      original.kind === "array" ? original : { ...original, fields: original.fields.map(strip) };
+    Object.assign(copy, mapShapes(stripped, copyShape));
+  }
+  return copyShape(root);
 }
 
 /** Containers within containers. Passes over the model recurse, so this keeps them within the stack. */

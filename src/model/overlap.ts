@@ -1,13 +1,13 @@
 // Finds union members that one JSON value fits and that would decode it differently.
 import * as runtime from "../../templates/runtime/index.js";
-import { bound, FORMATS, type Constraints, type Format } from "./constraints.js";
+import { CONSTRAINTS, limitOf, type Constraint } from "./constraints.js";
+import { canBeMistaken, DECODED, type Decoded } from "./decoded.js";
 import {
   admitsNull,
   isNever,
   membersOf,
   NEVER,
   type Container,
-  type Decoded,
   type Field,
   type Literal,
   type Member,
@@ -36,17 +36,13 @@ export interface Overlap {
 
 const worst = (...verdicts: Verdict[]): Verdict => Math.max(APART, ...verdicts) as Verdict;
 
-const DECODERS: Record<Decoded, (text: string) => unknown> = {
-  date: runtime.toDate,
-  bigint: runtime.toBigInt,
-  bytes: runtime.toBytes,
-  url: runtime.toUrl,
-  "numeric-key": Number,
-};
-
 const ANYTHING: Shape = { kind: "any", accepts: "anything" };
 
-export function createOverlapFinder(): (members: Member[]) => Overlap {
+export type OverlapFinder = (members: readonly Member[]) => Overlap;
+
+/** It remembers its answers, so the check of a union and its reader share the work. */
+export function createOverlapFinder(): OverlapFinder {
+  const answers = new Map<readonly Member[], Overlap>();
   let verdicts = new Map<Container, Map<Container, Verdict>>();
   const assumed = new Map<Container, Map<Container, Verdict>>();
   let assumptionsHold = true;
@@ -176,7 +172,7 @@ export function createOverlapFinder(): (members: Member[]) => Overlap {
     return worst(verdict, other.dropped ? ALIKE : isOnlyTolerated ? NULLS : CLASH);
   }
 
-  function find(list: Member[]): Overlap {
+  function find(list: readonly Member[]): Overlap {
     let nulls = false;
     for (let i = 0; i < list.length; i++) {
       for (let j = i + 1; j < list.length; j++) {
@@ -189,12 +185,13 @@ export function createOverlapFinder(): (members: Member[]) => Overlap {
   }
 
   return (list) => {
-    for (;;) {
+    while (!answers.has(list)) {
       assumptionsHold = true;
       const overlap = find(list);
-      if (overlap.clash || assumptionsHold) return overlap;
-      verdicts = new Map();
+      if (overlap.clash || assumptionsHold) answers.set(list, overlap);
+      else verdicts = new Map();
     }
+    return answers.get(list)!;
   };
 }
 
@@ -235,8 +232,8 @@ function itemAt(list: ArrayShape | TupleShape, index: number): Place {
 }
 
 export function lengths(list: ArrayShape | TupleShape): [min: number, max: number] {
-  const min = bound(list.constraints, "minItems") ?? 0;
-  const max = bound(list.constraints, "maxItems") ?? Infinity;
+  const min = limitOf(list.constraints, "minItems") ?? 0;
+  const max = limitOf(list.constraints, "maxItems") ?? Infinity;
   if (list.kind === "array") return [min, max];
   const required = list.fields.filter((field) => !field.optional).length;
   return [Math.max(min, required), Math.min(max, list.rest ? Infinity : list.fields.length)];
@@ -249,12 +246,10 @@ function scalars(a: Scalar, b: Scalar): Verdict {
     return a.kind === b.kind ? ALIKE : a.kind === "string" || b.kind === "string" ? CLASH : APART;
   }
   if (a.kind !== b.kind) return APART;
-  const intos = [a, b].map((it) => ("into" in it ? it.into : undefined));
-  if (intos[0] === intos[1]) return ALIKE;
-  // Dates, URLs and base64 cannot be taken for each other, but digits are base64.
-  return intos.includes(undefined) || (intos.includes("bigint") && intos.includes("bytes"))
-    ? CLASH
-    : APART;
+  if (a.kind !== "string" || b.kind !== "string")
+    return "into" in a === "into" in b ? ALIKE : CLASH;
+  if (a.into === b.into) return ALIKE;
+  return !a.into || !b.into || canBeMistaken(a.into, b.into) ? CLASH : APART;
 }
 
 function literal(value: Literal, other: Scalar): Verdict {
@@ -262,13 +257,28 @@ function literal(value: Literal, other: Scalar): Verdict {
   if (other.kind === "any") return typeof value === "string" ? CLASH : APART;
   if (other.kind !== typeof value) return APART;
   if (other.kind !== "string") return ALIKE;
-  if (other.into) return DECODERS[other.into](value as string) === undefined ? APART : CLASH;
-  return matches(value as string, other.constraints) ? ALIKE : APART;
+  const text = value as string;
+  if (other.into) return decodes(text, other.into) ? CLASH : APART;
+  return other.constraints.every((it) => meets(text, it)) ? ALIKE : APART;
 }
 
-function matches(text: string, constraints: Constraints): boolean {
-  return constraints.every(({ keyword, value }) => {
-    if (keyword === "format") return runtime[FORMATS[value as Format]](text);
-    return keyword !== "pattern" || runtime.pattern(value as string).test(text);
-  });
+function decodes(text: string, into: Decoded): boolean {
+  const decoded = DECODED[into];
+  return decoded.is === "key"
+    ? meets(text, decoded.spelling)
+    : runtime[decoded.decoder](text) !== undefined;
+}
+
+function meets(text: string, { keyword, value }: Constraint): boolean {
+  const definition = CONSTRAINTS[keyword];
+  if (definition.on !== "string") return true;
+  const { check } = definition;
+  switch (check.kind) {
+    case "call":
+      return runtime[check.test](text, value as never);
+    case "choose":
+      return runtime[check.tests[value as string]!](text);
+    case "compile":
+      return runtime[check.compiler](value as string).test(text);
+  }
 }

@@ -1,11 +1,12 @@
 // The model: JSON structure, plus what each part decodes `into`. The reader builds it in the plain
-// form, and a target rewrites it into its own.
+// form, and a target makes a copy in its own. Nothing changes a model once it is read.
 import type { Literal } from "../../templates/runtime/core/context.js";
 import type { Target } from "../../templates/runtime/core/form.js";
 import type { Constraints } from "./constraints.js";
+import type { Decoded } from "./decoded.js";
 import type { Skipped, Source } from "../diagnostics/problem.js";
 
-export type { Literal, Target };
+export type { Decoded, Literal, Target };
 
 export type Shape = Member | Union;
 
@@ -13,143 +14,140 @@ export type Member = Scalar | Ref;
 
 export type Scalar = Described &
   (
-    | { kind: "string"; constraints: Constraints; into?: Decoded }
-    | { kind: "number"; constraints: Constraints }
-    | { kind: "boolean" }
-    | { kind: "enum"; values: Literal[] }
-    | { kind: "null"; into?: "undefined" }
-    | { kind: "any"; accepts: AnyKind; embedded?: true }
+    | { readonly kind: "string"; readonly constraints: Constraints; readonly into?: Decoded }
+    | { readonly kind: "number"; readonly constraints: Constraints }
+    | { readonly kind: "boolean" }
+    | { readonly kind: "enum"; readonly values: readonly Literal[] }
+    | { readonly kind: "null"; readonly into?: "undefined" }
+    | { readonly kind: "any"; readonly accepts: AnyKind; readonly embedded?: true }
   );
-
-export type Decoded = "date" | "bigint" | "bytes" | "url" | "numeric-key";
 
 /** `unknown`, `{}` and `object`. */
 export type AnyKind = "anything" | "non-null" | "object";
 
 interface Described {
-  description?: string | undefined;
+  readonly description?: string | undefined;
   /** The alias that the type was written as; it names definitions and functions. */
-  name?: string | undefined;
+  readonly name?: string | undefined;
 }
 
 /** Always flat. Without members it is `never`. */
 export interface Union extends Described {
-  kind: "union";
-  members: Member[];
+  readonly kind: "union";
+  readonly members: readonly Member[];
   /** In a target's form: each member as it is in the plain form. */
-  plain?: Member[];
-  /** Members overlap in that one keeps a `null` which another would take for an absent key. */
-  keepsNulls?: boolean;
+  readonly plain?: readonly Member[];
 }
 
 /** One use of a container. Only containers have an identity, so every cycle passes through one. */
 export interface Ref extends Described {
-  kind: "ref";
-  to: Container;
-  depthLimits?: DepthLimit[] | undefined;
+  readonly kind: "ref";
+  readonly to: Container;
+  readonly depthLimits?: DepthLimit[] | undefined;
 }
 
 /** One `@maxDepth` tag; the uses that it covers share this object. */
 export interface DepthLimit {
-  levels: number;
-  at: Source;
+  readonly levels: number;
+  readonly at: Source;
 }
 
 export type Container = ArrayShape | TupleShape | ObjectShape;
 
 interface ContainerBase extends Described {
-  at: Source;
-  skipped?: Skipped[];
+  readonly at: Source;
+  readonly skipped?: Skipped[];
 }
 
 export interface ArrayShape extends ContainerBase {
-  kind: "array";
-  items: Shape;
-  constraints: Constraints;
-  into?: "set" | "map" | "record";
+  readonly kind: "array";
+  readonly items: Shape;
+  readonly constraints: Constraints;
+  readonly into?: "set" | "map" | "record";
 }
 
 export interface TupleShape extends ContainerBase {
-  kind: "tuple";
+  readonly kind: "tuple";
   /** Keyed by label, else `_0`, `_1`. */
-  fields: Field[];
-  rest?: { key: string; shape: Shape };
-  constraints: Constraints;
+  readonly fields: readonly Field[];
+  readonly rest?: { readonly key: string; readonly shape: Shape };
+  readonly constraints: Constraints;
 }
 
 export interface ObjectShape extends ContainerBase {
-  kind: "object";
-  fields: Field[];
-  index?: { key: Shape; value: Shape };
+  readonly kind: "object";
+  readonly fields: readonly Field[];
+  readonly index?: { readonly key: Shape; readonly value: Shape };
   /** Unknown keys are ignored. */
-  open?: boolean;
+  readonly open?: boolean;
   /** Keys tagged `@ignore`. */
-  ignored?: string[];
-  constraints: Constraints;
+  readonly ignored?: string[];
+  readonly constraints: Constraints;
   /** `entry` is an item of a map; `value` and `json` stand for their one field; `null` is the marker. */
-  into?: "entry" | "tuple" | "value" | "json" | "null";
+  readonly into?: "entry" | "tuple" | "value" | "json" | "null";
 }
 
 export interface Field {
-  key: string;
-  shape: Shape;
-  at: Source;
-  optional?: boolean;
+  readonly key: string;
+  readonly shape: Shape;
+  readonly at: Source;
+  readonly optional?: boolean;
   /** Written `a: T | undefined`, so an absent value keeps its key. */
-  keepsKey?: boolean;
-  default?: Default | undefined;
+  readonly keepsKey?: boolean;
+  readonly default?: Default | undefined;
   /** The provider is sent this optional field as required and nullable. */
-  nullable?: boolean;
+  readonly nullable?: boolean;
   /** Holds a tuple's rest items, or an index signature's entries. */
-  spread?: boolean;
+  readonly spread?: boolean;
 }
 
 export interface Default {
   /** In the plain form. */
-  json: unknown;
-  at: Source;
+  readonly json: unknown;
+  readonly at: Source;
   /** From a package, whose tags the user cannot correct: it is left out if it does not fit. */
-  foreign: boolean;
-  /** Why it was left out. */
-  misfit?: string;
+  readonly foreign: boolean;
   /** In a target's form: the field's plain shape, which reads `json`. */
-  plain?: Shape;
+  readonly plain?: Shape;
 }
 
 /** How generated code reaches a declaration. */
 export interface Export {
   /** `undefined` for a global. */
-  file: string | undefined;
+  readonly file: string | undefined;
   /** A package's name, where that resolves to `file`. */
-  package?: string | undefined;
+  readonly package?: string | undefined;
   /** The exported name, then any names inside namespaces. */
-  path: string[];
+  readonly path: string[];
 }
 
 export interface Declared {
-  name: string;
-  wireName: string;
-  description: string | undefined;
-  shape: Shape;
-  at: Source;
-  export: Export;
+  readonly name: string;
+  readonly wireName: string;
+  readonly description: string | undefined;
+  readonly shape: Shape;
+  readonly at: Source;
+  readonly export: Export;
   /** From `@targets`. */
-  targets: Target[] | undefined;
+  readonly targets: Target[] | undefined;
   /** Those outside any container. */
-  skipped?: Skipped[];
+  readonly skipped?: Skipped[];
 }
 
 /** Its `shape` is that of its arguments. */
 export interface DeclaredTool extends Declared {
   /** In order, with `undefined` for one that is ignored; none if the function takes the arguments as one object. */
-  parameters: (Field | undefined)[] | undefined;
+  readonly parameters: (Field | undefined)[] | undefined;
   /** `never` if it returns nothing; none if it may return anything. */
-  result: Shape | undefined;
+  readonly result: Shape | undefined;
 }
+
+/** A part of a model, in the hands of the code that is still making it. */
+export type Unfinished<Part> = { -readonly [Key in keyof Part]: Part[Key] };
 
 export const NEVER: Union = { kind: "union", members: [] };
 
-export function membersOf(shape: Shape): Member[] {
+export function membersOf(shape: Shape): readonly Member[] {
   return shape.kind === "union" ? shape.members : [shape];
 }
 
@@ -169,7 +167,7 @@ export function joinText(...parts: (string | undefined)[]): string | undefined {
 }
 
 /** A union of one member is that member. */
-export function unionOf(members: Member[], outer: Described = {}): Shape {
+export function unionOf(members: readonly Member[], outer: Described = {}): Shape {
   const [only] = members;
   if (!only || members.length > 1) return { kind: "union", members, ...outer };
   if (!outer.description && !outer.name) return only;

@@ -1,5 +1,5 @@
 // Turns each `@maxDepth` into structure: a copy of the recursive types for each level that it allows.
-import { bound, withConstraint } from "./constraints.js";
+import { limitOf, withConstraint } from "./constraints.js";
 import { graphOf, mapShapes, refsIn, refsOf, type Graph } from "./graph.js";
 import type { Problem } from "../diagnostics/problem.js";
 import {
@@ -35,6 +35,7 @@ export function unroll(root: Shape, graph: Graph, problems: Problem[]): Shape {
     if (above.size) continue;
     const message = "@maxDepth cannot apply: this type is not recursive.";
     problems.push({
+      code: "tag",
       at: limit.at,
       message,
       fix: "Remove the tag, or move it to a type that contains itself.",
@@ -73,7 +74,7 @@ export function unroll(root: Shape, graph: Graph, problems: Problem[]): Shape {
     );
     if (pending.length <= MAX_COPIES) continue;
     const message = `Unrolling @maxDepth takes more than ${MAX_COPIES} types.`;
-    problems.push({ at: counters[0]!.limit.at, message, fix: "Lower the depth." });
+    problems.push({ code: "limit", at: counters[0]!.limit.at, message, fix: "Lower the depth." });
     return root;
   }
   return prune(
@@ -121,7 +122,8 @@ function prune(root: Shape, copies: Container[]): Shape {
       Object.assign(copy, mapShapes(copy, without));
       if (isEmpty(copy)) empty.add(copy);
       else if (copy.kind === "array" && isNever(copy.items)) {
-        copy.constraints = withConstraint(copy.constraints, { keyword: "maxItems", value: 0 });
+        const constraints = withConstraint(copy.constraints, { keyword: "maxItems", value: 0 });
+        Object.assign(copy, { constraints });
       }
     }
   }
@@ -130,6 +132,6 @@ function prune(root: Shape, copies: Container[]): Shape {
 
 function isEmpty(container: Container): boolean {
   if (container.kind === "array")
-    return isNever(container.items) && !!bound(container.constraints, "minItems");
+    return isNever(container.items) && !!limitOf(container.constraints, "minItems");
   return container.fields.some((field) => !field.optional && isNever(field.shape));
 }

@@ -1,4 +1,4 @@
-import { COMMON_FORMATS, isSimplePattern, type Rules } from "./rules.js";
+import { atMost, COMMON_FORMATS, formats, isSimplePattern, type Rules } from "./rules.js";
 
 export const anthropic: Rules = {
   target: "anthropic",
@@ -12,12 +12,11 @@ export const anthropic: Rules = {
   defaults: true,
   requiredFirst: true,
   anyCase: true,
-  takes({ keyword, value }) {
-    if (keyword === "format") return value === "uri" || COMMON_FORMATS.includes(value as string);
+  takes: {
     // "Large" repeat counts are refused, without a published figure.
-    if (keyword === "pattern")
-      return isSimplePattern(value as string) && !/[{,]\d{3,}[,}]/.test(value as string);
-    return keyword === "minItems" && Number(value) <= 1;
+    pattern: (value) => isSimplePattern(String(value)) && !/[{,]\d{3,}[,}]/.test(String(value)),
+    format: formats(...COMMON_FORMATS, "uri"),
+    minItems: atMost(1),
   },
   toolNames: { key: /^[\w.-]{1,64}$/ },
   // The documented limit is 24 optional properties, but grammars fail to compile from 11 on Vertex.

@@ -1,8 +1,8 @@
 // What a target cannot express, even with encodings.
 import { graphOf, slotPath, slotsOf } from "../model/graph.js";
-import { createOverlapFinder } from "../model/overlap.js";
+import { DECODED } from "../model/decoded.js";
 import { childPath, type Problem, type Source } from "../diagnostics/problem.js";
-import type { Container, DeclaredTool, Member, Shape } from "../model/shape.js";
+import type { DeclaredTool, Member, Shape } from "../model/shape.js";
 import { orList } from "../text.js";
 import type { Lowered } from "./lower.js";
 
@@ -19,6 +19,7 @@ export function checkTool({ rules, shape }: Lowered, tool: DeclaredTool): Proble
   return names
     .filter(({ text, pattern }) => pattern && !pattern.test(text))
     .map(({ text, at, pattern }) => ({
+      code: "name",
       at,
       path: tool.name,
       message: `${JSON.stringify(text)} cannot be sent to ${rules.target} in a tool: it must match ${pattern}.`,
@@ -42,6 +43,7 @@ function checkRecursion({ rules, graph }: Lowered, name: string): Problem[] {
   const isOptionalEnough = rules.recursion === "through-optional";
   return [
     {
+      code: "unsupported-type",
       at: first.at,
       path: graph.paths.get(first),
       message: `${first.name ?? "This type"} is recursive, and ${rules.target} takes ${isOptionalEnough ? "recursion only through optional fields" : "no recursive schema"}.`,
@@ -59,6 +61,7 @@ function checkKeys({ rules, graph }: Lowered): Problem[] {
       return reason
         ? [
             {
+              code: "name",
               at,
               path: childPath(path, key),
               message: `This key cannot be sent to ${rules.target}: ${reason}.`,
@@ -71,19 +74,18 @@ function checkKeys({ rules, graph }: Lowered): Problem[] {
 }
 
 function checkUnions(
-  { rules, graph, shape, plainOf }: Lowered,
+  { rules, graph, shape, plainOf, overlapOf }: Lowered,
   name: string,
   rootAt: Source,
 ): Problem[] {
   const problems: Problem[] = [];
-  let findOverlap: ReturnType<typeof createOverlapFinder> | undefined;
   const check = (union: Shape, at: Source, path: () => string): void => {
     if (union.kind !== "union" || isNullable(union.members)) return;
-    const { clash, nulls } = (findOverlap ??= createOverlapFinder())(union.members);
-    if (nulls) union.keepsNulls = true;
+    const { clash } = overlapOf(union.members);
     if (!clash) return;
     const [a, b] = clash.map((member) => label(member, plainOf, 2));
     problems.push({
+      code: "ambiguous-union",
       at,
       path: path(),
       message: `${a} and ${b} can look alike in ${rules.target === "plain" ? "JSON" : `the ${rules.target} form`}, yet decode differently.`,
@@ -97,23 +99,16 @@ function checkUnions(
   return problems;
 }
 
-const isNullable = (members: Member[]): boolean =>
+const isNullable = (members: readonly Member[]): boolean =>
   members.length === 2 &&
   members[0]!.kind !== "null" &&
   members[1]!.kind === "null" &&
   !members[1]!.into;
 
-const DECODED_NAMES = {
-  date: "Date",
-  bigint: "bigint",
-  bytes: "Uint8Array",
-  url: "URL",
-  "numeric-key": "number",
-};
 const ANY_NAMES = { anything: "unknown", "non-null": "{}", object: "object" };
 
 /** A shape roughly as TypeScript would write it. */
-function label(shape: Shape, plainOf: Map<Container, Container>, depth: number): string {
+function label(shape: Shape, plainOf: Lowered["plainOf"], depth: number): string {
   const inner = (it: Shape): string => (depth ? label(it, plainOf, depth - 1) : "…");
   switch (shape.kind) {
     case "union":
@@ -123,7 +118,7 @@ function label(shape: Shape, plainOf: Map<Container, Container>, depth: number):
     case "enum":
       return orList(shape.values.slice(0, 5).map((it) => JSON.stringify(it)));
     case "string":
-      return shape.into ? DECODED_NAMES[shape.into] : "string";
+      return shape.into ? DECODED[shape.into].typeName : "string";
     case "null":
       return shape.into ?? "null";
     case "any":

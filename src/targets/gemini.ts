@@ -1,7 +1,7 @@
-import type { Rules } from "./rules.js";
+import { atMost, formats, type Rules } from "./rules.js";
 
-/** Large bounds on arrays make a schema "too complex", without a published figure. */
-const MAX_ARRAY_BOUND = 50;
+/** Large item counts make a schema "too complex", without a published figure. */
+const MAX_ITEM_COUNT = 50;
 
 export const gemini: Rules = {
   target: "gemini",
@@ -13,10 +13,12 @@ export const gemini: Rules = {
   recursion: "through-optional",
   rootRef: false,
   defaults: false,
-  takes({ keyword, value }) {
-    if (keyword === "format") return ["date-time", "date", "time"].includes(value as string);
-    if (keyword === "minItems" || keyword === "maxItems") return Number(value) <= MAX_ARRAY_BOUND;
-    return keyword === "minimum" || keyword === "maximum";
+  takes: {
+    minimum: true,
+    maximum: true,
+    format: formats("date-time", "date", "time"),
+    minItems: atMost(MAX_ITEM_COUNT),
+    maxItems: atMost(MAX_ITEM_COUNT),
   },
   takesLiteral: (value) => typeof value !== "boolean",
   toolNames: { name: /^[A-Za-z_]/ },

@@ -135,6 +135,7 @@ export function checkLimits(
   return usages
     .filter((usage) => usage.count > usage.limit)
     .map(({ name: limitName, count, limit, shares }) => ({
+      code: "limit",
       at,
       path: name,
       message: `The ${target} schema has ${grouped(count)} ${LIMIT_NOUNS[limitName]}; the limit is ${grouped(limit)}.`,

@@ -1,5 +1,6 @@
 // Rewrites a type from the plain form into a target's, encoding what the target lacks.
-import type { Constraints } from "../model/constraints.js";
+import { CONSTRAINTS, type Constraint, type Constraints } from "../model/constraints.js";
+import { createOverlapFinder, type OverlapFinder } from "../model/overlap.js";
 import { graphOf, mapShapes, refsIn, refsOf, type Graph } from "../model/graph.js";
 import { childPath, type Source } from "../diagnostics/problem.js";
 import {
@@ -16,18 +17,26 @@ import {
   type Ref,
   type Shape,
   type TupleShape,
+  type Unfinished,
 } from "../model/shape.js";
 import type { Rules } from "./rules.js";
 
+/** One place where a form differs from the plain one. */
+export interface Encoding {
+  readonly kind: "json-text" | "entries" | "tuple-object" | "nullable" | "null-marker";
+  readonly path: string;
+}
+
 export interface Lowered {
-  rules: Rules;
-  shape: Shape;
-  graph: Graph;
-  wrapped: boolean;
+  readonly rules: Rules;
+  readonly shape: Shape;
+  readonly graph: Graph;
+  readonly wrapped: boolean;
   /** How it differs from the plain form, the root wrapper aside. */
-  encodings: string[];
+  readonly encodings: readonly Encoding[];
   /** Each container's plain form, where it has one. */
-  plainOf: Map<Container, Container>;
+  readonly plainOf: ReadonlyMap<Container, Container>;
+  readonly overlapOf: OverlapFinder;
 }
 
 export function lower(
@@ -38,16 +47,17 @@ export function lower(
   at: Source,
   optionalsSpent = 0,
 ): Lowered {
-  const encodings: string[] = [];
+  const encodings: Encoding[] = [];
+  const overlapOf = createOverlapFinder();
   if (rules.target === "plain")
-    return { rules, shape: root, graph, wrapped: false, encodings, plainOf: new Map() };
+    return { rules, shape: root, graph, wrapped: false, encodings, plainOf: new Map(), overlapOf };
   const copies = new Map([...graph.paths.keys()].map((it) => [it, {} as Container]));
 
   function lowerShape(shape: Shape, path: string, source: Source): Shape {
     const members = membersOf(shape).map((member): Member => {
       if (member.kind === "ref") return { ...member, to: copies.get(member.to)! };
       if (member.kind !== "any" || rules.anyJson) return member;
-      encodings.push(`${path}: any JSON, as text in {"__json"}`);
+      encodings.push({ kind: "json-text", path });
       const text: Shape = { kind: "any", accepts: member.accepts, embedded: true };
       return { ...wrapper("__json", text, "json", source), description: member.description };
     });
@@ -58,15 +68,15 @@ export function lower(
     const path = graph.paths.get(plain)!;
     let lowered = mapShapes(plain, (shape) => lowerShape(shape, path, plain.at));
     if (lowered.kind !== "array" && plain.kind !== "array") {
-      lowered.fields.forEach((field, i) => {
+      lowered.fields.forEach((field: Unfinished<Field>, i) => {
         if (field.default) field.default = { ...field.default, plain: plain.fields[i]!.shape };
       });
     }
     if (lowered.kind === "object" && lowered.index && !rules.maps) {
-      encodings.push(`${path}: index signature, as [{"key", "value"}]`);
+      encodings.push({ kind: "entries", path });
       lowered = withEntries(lowered);
     } else if (lowered.kind === "tuple" && !takesTuple(rules, lowered)) {
-      encodings.push(`${path}: tuple, as an object`);
+      encodings.push({ kind: "tuple-object", path });
       lowered = tupleAsObject(lowered);
     }
     Object.assign(copy, lowered);
@@ -78,13 +88,13 @@ export function lower(
   );
   const nullable = nullableFields(shape, rules, optionalsSpent);
   for (const { copy, path } of objects) {
-    for (const field of copy.fields) {
+    for (const field of copy.fields as readonly Unfinished<Field>[]) {
       if (!nullable(field)) continue;
       field.nullable = true;
       if (rules.optionalKeys === "budgeted")
-        encodings.push(`${childPath(path, field.key)}: nullable, as the optional keys are used up`);
+        encodings.push({ kind: "nullable", path: childPath(path, field.key) });
       if (markNull(field))
-        encodings.push(`${childPath(path, field.key)}: null, as {"__null": true}`);
+        encodings.push({ kind: "null-marker", path: childPath(path, field.key) });
     }
   }
 
@@ -95,7 +105,7 @@ export function lower(
       description: shape.description,
     };
   const plainOf = new Map([...copies].map(([plain, copy]) => [copy, plain]));
-  return { rules, shape, graph: graphOf(shape, name), wrapped, encodings, plainOf };
+  return { rules, shape, graph: graphOf(shape, name), wrapped, encodings, plainOf, overlapOf };
 }
 
 function wrapper(key: string, shape: Shape, into: "value" | "json" | "null", at: Source): Ref {
@@ -135,10 +145,7 @@ function withEntries({ index, ...object }: ObjectShape): Container {
       : index!.key;
   const constraints: Constraints = isNever(index!.value)
     ? [{ keyword: "maxItems", value: 0 }]
-    : object.constraints.map(({ keyword, value }) => ({
-        keyword: keyword === "minProperties" ? "minItems" : "maxItems",
-        value,
-      }));
+    : object.constraints.map(onEntries);
   const items = isNever(index!.value) ? NEVER : entryOf(key, index!.value, at);
   const entries: ArrayShape = { kind: "array", into: "record", items, constraints, at };
   if (!object.fields.length)
@@ -153,13 +160,18 @@ function withEntries({ index, ...object }: ObjectShape): Container {
   return { ...object, fields: [...object.fields, { key: name, shape, spread: true, at }] };
 }
 
+function onEntries({ keyword, value }: Constraint): Constraint {
+  const definition = CONSTRAINTS[keyword];
+  return { keyword: definition.on === "record" ? definition.onEntries : keyword, value };
+}
+
 /** In a nullable field `null` means absent, so a real `null` needs another spelling. */
-function markNull(field: Field): boolean {
+function markNull(field: Unfinished<Field>): boolean {
   const members = membersOf(field.shape);
   if (!members.some((it) => it.kind === "null") || field.default?.json === null) return false;
-  const marker = wrapper("__null", { kind: "enum", values: [true] }, "null", field.at);
-  marker.to.name = "Null";
-  marker.to.description = "Sets the field to null. A plain null leaves it unset.";
+  const { to } = wrapper("__null", { kind: "enum", values: [true] }, "null", field.at);
+  const description = "Sets the field to null. A plain null leaves it unset.";
+  const marker: Ref = { kind: "ref", to: { ...to, name: "Null", description } };
   const marked = members.map((it) => (it.kind === "null" ? marker : it));
   field.shape =
     field.shape.kind === "union"

@@ -1,4 +1,4 @@
-import { COMMON_FORMATS, isSimplePattern, type Rules } from "./rules.js";
+import { COMMON_FORMATS, formats, isSimplePattern, type Rules } from "./rules.js";
 
 export const openai: Rules = {
   target: "openai",
@@ -10,10 +10,16 @@ export const openai: Rules = {
   recursion: "anywhere",
   rootRef: true,
   defaults: false,
-  takes({ keyword, value }) {
-    if (keyword === "format") return COMMON_FORMATS.includes(value as string);
-    if (keyword === "pattern") return isSimplePattern(value as string);
-    return !/Length|Properties|unique/.test(keyword);
+  takes: {
+    minimum: true,
+    exclusiveMinimum: true,
+    maximum: true,
+    exclusiveMaximum: true,
+    multipleOf: true,
+    pattern: (value) => isSimplePattern(String(value)),
+    format: formats(...COMMON_FORMATS),
+    minItems: true,
+    maxItems: true,
   },
   takesLiteral: (value) => !/["\n]/.test(String(value)),
   limits: {

@@ -1,5 +1,5 @@
 import type { OptionalKeys } from "../../templates/runtime/encode/encode.js";
-import type { Constraint, Constraints } from "../model/constraints.js";
+import type { Constraint, Constraints, Format, Keyword } from "../model/constraints.js";
 import type { Literal, Target } from "../model/shape.js";
 
 /** What a provider can be sent. Whatever it cannot take is encoded, or left to the parser. */
@@ -23,13 +23,30 @@ export interface Rules {
   requiredFirst?: true;
   /** Enum values may come back in another letter case. */
   anyCase?: true;
-  takes(constraint: Constraint, all: Constraints): boolean;
+  /** The constraints that it is sent, always or on a condition. Any other is described. */
+  takes: Partial<Record<Keyword, true | Condition>>;
   takesLiteral?(value: Literal): boolean;
   /** Why a property cannot have this name. */
   refusesKey?(key: string): string | undefined;
   /** What a tool's name, and the keys of its arguments, must match. */
   toolNames?: { name?: RegExp; key?: RegExp };
   limits: Limits;
+}
+
+/** `all` has every constraint on the same value. */
+export type Condition = (value: Constraint["value"], all: Constraints) => boolean;
+
+export function takes(rules: Rules, { keyword, value }: Constraint, all: Constraints): boolean {
+  const condition = rules.takes[keyword];
+  return condition === true || !!condition?.(value, all);
+}
+
+export function formats(...names: Format[]): Condition {
+  return (value) => names.includes(value as Format);
+}
+
+export function atMost(limit: number): Condition {
+  return (value) => Number(value) <= limit;
 }
 
 /** @integer @minimum 0 */
@@ -60,7 +77,7 @@ export function optionalKeysOf(rules: Rules): OptionalKeys {
   return rules.optionalKeys === "nullable" ? "nullable" : rules.requiredFirst ? "last" : "in-place";
 }
 
-export const COMMON_FORMATS = [
+export const COMMON_FORMATS: Format[] = [
   "date-time",
   "date",
   "time",

@@ -1,6 +1,8 @@
 // What vLLM, llama.cpp and Ollama all take.
 import { has } from "../model/constraints.js";
-import { isSimplePattern, type Rules } from "./rules.js";
+import { formats, isSimplePattern, type Condition, type Rules } from "./rules.js";
+
+const onIntegers: Condition = (value, all) => has(all, "integer") && Number.isSafeInteger(value);
 
 export const selfhosted: Rules = {
   target: "selfhosted",
@@ -13,13 +15,16 @@ export const selfhosted: Rules = {
   recursion: "anywhere",
   rootRef: false,
   defaults: true,
-  takes({ keyword, value }, all) {
-    if (keyword === "format")
-      return ["date-time", "date", "time", "uuid"].includes(value as string);
-    if (keyword === "pattern") return isGrammarPattern(value as string) && !has(all, "format");
-    if (keyword.endsWith("imum")) return has(all, "integer") && Number.isSafeInteger(value);
-    // Length bounds are left out: under them xgrammar refuses escapes such as \n.
-    return keyword === "minItems" || keyword === "maxItems";
+  // String lengths are left out: under them xgrammar refuses escapes such as \n.
+  takes: {
+    minimum: onIntegers,
+    exclusiveMinimum: onIntegers,
+    maximum: onIntegers,
+    exclusiveMaximum: onIntegers,
+    pattern: (value, all) => isGrammarPattern(String(value)) && !has(all, "format"),
+    format: formats("date-time", "date", "time", "uuid"),
+    minItems: true,
+    maxItems: true,
   },
   // xgrammar writes keys and enum values into its grammar without escaping them.
   takesLiteral: (value) => !needsEscape(String(value)),

@@ -1,7 +1,7 @@
 // Types and tags that could be misread without a word.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { respell } from "../../src/read/comments/respell.js";
+import { respell } from "../../src/model/respell.js";
 import { validator } from "../support/judges.js";
 import { build, faults, problemsOf, project, typeOf } from "../support/project.js";
 

@@ -1,13 +1,13 @@
 // The conditions that accept a scalar `v`, and the words for what they expect.
 import { listed } from "../../../templates/runtime/core/unions.js";
 import {
-  FORMATS,
+  CONSTRAINTS,
   has,
   phrase,
   type Constraint,
   type Constraints,
-  type Format,
 } from "../../model/constraints.js";
+import { DECODED } from "../../model/decoded.js";
 import {
   membersOf,
   type AnyKind,
@@ -16,20 +16,12 @@ import {
   type Shape,
 } from "../../model/shape.js";
 import { orList } from "../../text.js";
-import { jsonLiteral, list, stringLiteral } from "../code.js";
+import { jsonLiteral, list, pascalCase, stringLiteral } from "../code.js";
 
 /** Declares a constant of the module, and returns its name. */
 export type Constant = (suffix: string, code: string) => string;
 
-const COMPARISONS = { minimum: ">=", exclusiveMinimum: ">", maximum: "<=", exclusiveMaximum: "<" };
-
-const DECODED = {
-  date: ["rt.toDate", "an RFC 3339 date-time with a time zone"],
-  bigint: ["rt.toBigInt", "an integer in a string of digits"],
-  bytes: ["rt.toBytes", "base64 text"],
-  url: ["rt.toUrl", "an absolute URL, percent-encoded as in RFC 3986"],
-  "numeric-key": ["", "a number as the key"],
-} as const;
+const NEGATIONS = { ">=": "<", ">": "<=", "<=": ">", "<": ">=" };
 
 export const ANY_READERS: Record<AnyKind, string> = {
   anything: "rt.anyJson",
@@ -43,8 +35,10 @@ const INLINE_LITERALS = 8;
 export function readyReader(shape: Scalar): string | undefined {
   if (shape.kind === "boolean") return "rt.boolean";
   if (shape.kind === "any") return shape.embedded ? undefined : ANY_READERS[shape.accepts];
-  if (shape.kind === "string" && shape.into)
-    return shape.into === "numeric-key" ? "rt.numericKey" : undefined;
+  if (shape.kind === "string" && shape.into) {
+    const decoded = DECODED[shape.into];
+    return decoded.is === "key" ? `rt.${decoded.reader}` : undefined;
+  }
   if (shape.kind !== "string" && shape.kind !== "number") return undefined;
   const [first, ...others] = shape.constraints;
   return !first
@@ -55,7 +49,8 @@ export function readyReader(shape: Scalar): string | undefined {
 }
 
 export function decoderOf(member: Member): string | undefined {
-  return member.kind === "string" && member.into ? `${DECODED[member.into][0]}(v)` : undefined;
+  const decoded = member.kind === "string" && member.into && DECODED[member.into];
+  return decoded && decoded.is !== "key" ? `rt.${decoded.decoder}(v)` : undefined;
 }
 
 /** Alternatives, any of which accepts `v` as it is. */
@@ -80,31 +75,40 @@ export function testsOf(member: Member, constant: Constant): string[] {
             ),
           ];
     case "number": {
-      const bounds = member.constraints
-        .filter((it) => it.keyword !== "integer")
-        .map((it) => testOf(it, constant));
-      return [
-        [has(member.constraints, "integer") ? "rt.isInteger(v)" : "rt.isNumber(v)", ...bounds].join(
-          " && ",
-        ),
-      ];
+      const isNumber = member.constraints.some(narrows) ? [] : ["rt.isNumber(v)"];
+      const ordered = member.constraints.toSorted(
+        (a, b) => Number(narrows(b)) - Number(narrows(a)),
+      );
+      return [[...isNumber, ...ordered.map((it) => testOf(it, constant))].join(" && ")];
     }
     default:
       return [];
   }
 }
 
+const narrows = ({ keyword }: Constraint): boolean => CONSTRAINTS[keyword].check.kind === "narrow";
+
 function testOf({ keyword, value }: Constraint, constant: Constant): string {
-  if (keyword === "format") return `rt.${FORMATS[value as Format]}(v)`;
-  if (keyword === "pattern")
-    return `${constant("Pattern", `/* @__PURE__ */ rt.pattern(${stringLiteral(value as string)})`)}.test(v)`;
-  return keyword in COMPARISONS
-    ? `v ${COMPARISONS[keyword as "minimum"]} ${value}`
-    : `rt.${keyword}(v, ${value})`;
+  const { check } = CONSTRAINTS[keyword];
+  const literal = jsonLiteral(value);
+  switch (check.kind) {
+    case "compare":
+      return `v ${check.operator} ${literal}`;
+    case "call":
+      return `rt.${check.test}(v${value === true ? "" : `, ${literal}`})`;
+    case "narrow":
+      return `rt.${check.test}(v)`;
+    case "choose":
+      return `rt.${check.tests[value as string]}(v)`;
+    case "compile":
+      return `${constant(pascalCase(keyword), `/* @__PURE__ */ rt.${check.compiler}(${literal})`)}.test(v)`;
+    case "inspect":
+      throw new Error(`@${keyword} is checked once the items are decoded.`);
+  }
 }
 
 /** The string values that a repair of letter case may choose from. */
-export function spellingsOf(members: Member[], constant: Constant): string[] {
+export function spellingsOf(members: readonly Member[], constant: Constant): string[] {
   const values = members.flatMap((it) =>
     it.kind === "enum" && typeof it.values[0] === "string" ? it.values : [],
   );
@@ -114,14 +118,33 @@ export function spellingsOf(members: Member[], constant: Constant): string[] {
     : [values.length > INLINE_LITERALS || code.includes("\n") ? constant("Values", code) : code];
 }
 
-/** Statements that report a size outside its bounds. */
-export function sizeChecks(constraints: Constraints, size: string): string[] {
-  return constraints
-    .filter((it) => it.keyword !== "uniqueItems")
-    .map(
-      (it) =>
-        `if (${size} ${it.keyword.startsWith("min") ? "<" : ">"} ${it.value}) rt.fail(v, c, key, ${stringLiteral(phrase(it))}, "size");`,
-    );
+/** Statements that check an array or a record before its parts are read. */
+export function wholeChecks(constraints: Constraints, size: string, constant: Constant): string[] {
+  return constraints.flatMap((constraint) => {
+    const { check } = CONSTRAINTS[constraint.keyword];
+    if (check.kind === "inspect") return [];
+    const expected = stringLiteral(phrase(constraint));
+    return check.kind === "compare"
+      ? `if (${size} ${NEGATIONS[check.operator]} ${constraint.value}) rt.fail(v, c, key, ${expected}, "size");`
+      : `if (!${testOf(constraint, constant)}) rt.fail(v, c, key, ${expected});`;
+  });
+}
+
+/** Statements that check the decoded items in `out`. */
+export function itemChecks(constraints: Constraints): string[] {
+  return constraints.flatMap(({ keyword }) => {
+    const { check } = CONSTRAINTS[keyword];
+    return check.kind === "inspect" ? `rt.${check.inspector}(out, c);` : [];
+  });
+}
+
+/** Whether a stream may show the member's text before it is complete. */
+export function streamsText(member: Member): boolean {
+  return (
+    member.kind === "string" &&
+    !member.into &&
+    member.constraints.every(({ keyword }) => "streams" in CONSTRAINTS[keyword])
+  );
 }
 
 export function expectation(shape: Shape): string {
@@ -137,9 +160,11 @@ function expectationOf(member: Member): string {
           ? '{"__null": true}'
           : "an object";
     case "enum":
-      return listed(member.values);
+      return listed([...member.values]);
     case "string":
-      return member.into ? DECODED[member.into][1] : qualified("a string", member.constraints);
+      return member.into
+        ? DECODED[member.into].expectation
+        : qualified("a string", member.constraints);
     case "number":
       return qualified(
         has(member.constraints, "integer") ? "a safe integer" : "a number",

@@ -1,5 +1,5 @@
 // The readers of arrays, tuples and objects.
-import { has, type Constraints } from "../../model/constraints.js";
+import type { Constraints } from "../../model/constraints.js";
 import { lengths } from "../../model/overlap.js";
 import {
   admitsNull,
@@ -11,7 +11,7 @@ import {
   type ObjectShape,
   type TupleShape,
 } from "../../model/shape.js";
-import { sizeChecks } from "./checks.js";
+import { itemChecks, wholeChecks } from "./checks.js";
 import {
   block,
   indent,
@@ -63,16 +63,23 @@ function guard(test: string, expected: string, hasKeys = false): string {
 
 const RESULTS = { set: "rt.toSet(out)", map: "rt.toMap(out, c)", record: "rt.toRecord(out, c)" };
 
-function arrayParts({ items, into, constraints }: ArrayShape, { reader, hint }: Drafting): Parts {
+function arrayParts(
+  { items, into, constraints }: ArrayShape,
+  { reader, hint, constant }: Drafting,
+): Parts {
   const item = reader(items, `${hint}${into === "map" || into === "record" ? "Entry" : "Item"}`);
   const typed =
     into === "set" || into === "map" ? [`if (rt.is${pascalCase(into)}(v)) v = rt.itemsOf(v);`] : [];
   return {
-    opening: [...typed, guard("isArray", "an array"), ...sizeChecks(constraints, "v.length")],
+    opening: [
+      ...typed,
+      guard("isArray", "an array"),
+      ...wholeChecks(constraints, "v.length", constant),
+    ],
     statements: [
       "const out = rt.slots(v.length);",
       `for (let i = 0; i < v.length; i++) out[i] = ${item}(v[i], c, i);`,
-      ...(has(constraints, "uniqueItems") ? ["rt.unique(out, c);"] : []),
+      ...itemChecks(constraints),
     ],
     result: into ? RESULTS[into] : "out",
     layout: [`items: ${item}`],
@@ -82,7 +89,7 @@ function arrayParts({ items, into, constraints }: ArrayShape, { reader, hint }: 
 function tupleParts(tuple: TupleShape, drafting: Drafting): Parts {
   const { fields, rest } = tuple;
   const [min, max] = lengths(tuple);
-  const bounds: Constraints = [
+  const limits: Constraints = [
     ...(min ? [{ keyword: "minItems", value: min } as const] : []),
     ...(rest ? [] : [{ keyword: "maxItems", value: max } as const]),
   ];
@@ -92,7 +99,7 @@ function tupleParts(tuple: TupleShape, drafting: Drafting): Parts {
   );
   const item = rest && drafting.reader(rest.shape, `${drafting.hint}Item`);
   return {
-    opening: [guard("isArray", "an array"), ...sizeChecks(bounds, "v.length")],
+    opening: [guard("isArray", "an array"), ...wholeChecks(limits, "v.length", drafting.constant)],
     statements: [
       list("const out = [", elements, "];"),
       ...(item
@@ -112,7 +119,7 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
   const readers = new Map(fields.map((field) => [field, readerOf(field, drafting)]));
   const value = (field: Field): string =>
     valueOf(field, readers.get(field)!, access(field.key), stringLiteral(field.key), drafting);
-  const keysOf = (some: Field[], suffix = "Keys"): string => {
+  const keysOf = (some: readonly Field[], suffix = "Keys"): string => {
     const keys = some.map((it) => stringLiteral(it.key));
     return keys.length ? drafting.constant(suffix, list("[", keys, "]", 70)) : "[]";
   };
@@ -145,7 +152,7 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
     const entries = own
       .filter(isAlwaysSet)
       .map((field) => `${propertyKey(field.key)}: ${value(field)}`);
-    statements.push(block("const out: rt.Fields = {", entries, "};"));
+    statements.push(block(`const out${drafting.typed ? ": rt.Fields" : ""} = {`, entries, "};"));
     for (const field of own)
       if (!isAlwaysSet(field)) statements.push(optionalStore(field, readers.get(field)!));
     if (spread)
@@ -182,7 +189,7 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
         "an object",
         fields.length > 0,
       ),
-      ...sizeChecks(object.constraints, "rt.countKeys(v)"),
+      ...wholeChecks(object.constraints, "rt.countKeys(v)", drafting.constant),
     ],
     statements,
     result,

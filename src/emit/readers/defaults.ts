@@ -1,49 +1,57 @@
 // Defaults are checked and encoded by running the generated readers, so the build and the parser cannot disagree.
 import * as rt from "../../../templates/runtime/index.js";
-import { graphOf } from "../../model/graph.js";
-import { childPath, type Problem } from "../../diagnostics/problem.js";
-import { membersOf, type Field, type Shape } from "../../model/shape.js";
+import { graphOf, withoutDefaults, type Graph } from "../../model/graph.js";
+import { createOverlapFinder } from "../../model/overlap.js";
+import { childPath } from "../../diagnostics/problem.js";
+import { membersOf, type Default, type Field, type Shape } from "../../model/shape.js";
 import type { Lowered } from "../../targets/lower.js";
 import { plain } from "../../targets/plain.js";
 import { optionalKeysOf } from "../../targets/rules.js";
 import { evaluate, type Rooted } from "./evaluate.js";
 
 function inPlainForm(shape: Shape): Rooted {
-  return { shape, rules: plain, graph: graphOf(shape), encodings: [], plainOf: new Map() };
+  return {
+    shape,
+    rules: plain,
+    graph: graphOf(shape),
+    encodings: [],
+    plainOf: new Map(),
+    overlapOf: createOverlapFinder(),
+  };
 }
 
+export interface InvalidDefault extends Pick<Default, "at" | "foreign"> {
+  path: string;
+  message: string;
+}
+
+// Types share fields, and running a reader is slow.
 const faults = new WeakMap<Field, string | undefined>();
 
-export function checkDefaults({ graph }: Lowered): Problem[] {
-  const problems: Problem[] = [];
+/** The fields whose default does not fit their type. */
+export function invalidDefaults(graph: Graph): Map<Field, InvalidDefault> {
+  const invalid = new Map<Field, InvalidDefault>();
   // Innermost first, since an outer default takes on the inner ones.
   for (const [container, path] of [...graph.paths].toReversed()) {
     for (const field of container.kind === "array" ? [] : container.fields) {
       if (!field.default) continue;
-      if (!faults.has(field)) faults.set(field, faultOf(field));
+      const { at, foreign, json } = field.default;
+      if (!faults.has(field))
+        faults.set(field, faultOf(json, withoutDefaults(field.shape, invalid)));
       const fault = faults.get(field);
       if (!fault) continue;
-      const { at, foreign } = field.default;
       const message = `@default does not fit the field's type: ${fault}`;
-      if (foreign) field.default.misfit = message;
-      else
-        problems.push({
-          at,
-          path: childPath(path, field.key),
-          message,
-          fix: "Write a valid value, as plain JSON.",
-        });
-      field.default = undefined;
+      invalid.set(field, { at, foreign, path: childPath(path, field.key), message });
     }
   }
-  return problems;
+  return invalid;
 }
 
-function faultOf(field: Field): string | undefined {
+function faultOf(json: unknown, shape: Shape): string | undefined {
   const c = rt.createContext();
   try {
-    const form = inPlainForm(field.shape);
-    evaluate(form, form).read(field.default!.json, c);
+    const form = inPlainForm(shape);
+    evaluate(form, form).read(json, c);
   } catch (error) {
     if (error instanceof rt.StructuredError) return "it needs itself as a default, without end.";
     throw error;

@@ -20,6 +20,8 @@ export interface Draft {
 /** What drafting a reader needs from the module. */
 export interface Drafting {
   form: ReaderForm;
+  /** Whether the code is TypeScript. */
+  typed: boolean;
   /** What the reader is named after. */
   hint: string;
   reader(shape: Shape, hint: string): string;
@@ -28,7 +30,7 @@ export interface Drafting {
   constant(suffix: string, code: string): string;
 }
 
-export type ReaderForm = Pick<Lowered, "rules" | "graph" | "encodings" | "plainOf">;
+export type ReaderForm = Pick<Lowered, "rules" | "graph" | "encodings" | "plainOf" | "overlapOf">;
 
 export class Readers {
   readonly declarations: string[] = [];
@@ -38,6 +40,7 @@ export class Readers {
   readonly #byCode = new Map<string, string>();
   readonly #byContainer = new Map<Container, string>();
   readonly #recursive = new Map<Container, Map<string, string>>();
+  readonly #encodingsKeys = new Map<ReaderForm, string>();
   #firstRules: Lowered["rules"] | undefined;
 
   /** Without `typed` the code is JavaScript, which the build can run to check defaults. */
@@ -72,7 +75,7 @@ export class Readers {
       const source = form.plainOf.get(container) ?? container;
       const byEncodings =
         this.#recursive.get(source) ?? this.#recursive.set(source, new Map()).get(source)!;
-      const encodings = form.encodings.join("\n");
+      const encodings = this.#encodingsKey(form);
       const shared = byEncodings.get(encodings);
       if (shared) return shared;
       byEncodings.set(encodings, (name = this.#name(hint, form)));
@@ -88,9 +91,17 @@ export class Readers {
     return name;
   }
 
+  /** Equal for two forms of a type only if they encode it alike. */
+  #encodingsKey(form: ReaderForm): string {
+    if (!this.#encodingsKeys.has(form))
+      this.#encodingsKeys.set(form, JSON.stringify(form.encodings));
+    return this.#encodingsKeys.get(form)!;
+  }
+
   #drafting(hint: string, form: ReaderForm, plain: ReaderForm): Drafting {
     return {
       form,
+      typed: this.#typed,
       hint,
       reader: (shape, inner) => this.reader(shape, inner, form, plain),
       plainReader: (shape, inner) => this.reader(shape, inner, plain, plain),
@@ -126,10 +137,7 @@ export class Readers {
     this.#byCode.set(key, name);
     // Not arrow functions, which take half as long again to load.
     const head = this.#typed ? "(v: unknown, c: rt.Context, key: rt.Key): unknown" : "(v, c, key)";
-    const own = (
-      this.#typed ? code : code.replace(/^  const out: rt\.Fields/m, "  const out")
-    ).replaceAll(SELF, name);
-    this.declarations.push(`function ${name}${head} {\n${own}\n}`);
+    this.declarations.push(`function ${name}${head} {\n${code.replaceAll(SELF, name)}\n}`);
     if (layout.length) this.#layouts.push(list("[", [name, list("{", layout, "}", 84)], "]"));
     return name;
   }

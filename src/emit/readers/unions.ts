@@ -7,7 +7,14 @@ import {
   type Ref,
   type Shape,
 } from "../../model/shape.js";
-import { ANY_READERS, decoderOf, expectation, spellingsOf, testsOf } from "./checks.js";
+import {
+  ANY_READERS,
+  decoderOf,
+  expectation,
+  spellingsOf,
+  streamsText,
+  testsOf,
+} from "./checks.js";
 import { indent, jsonLiteral, list, pascalCase, stringLiteral, WIDTH } from "../code.js";
 import { access } from "./containers.js";
 import { SELF, type Draft, type Drafting } from "./readers.js";
@@ -30,13 +37,7 @@ export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
     ...members.flatMap((member) => decoderOf(member) ?? []),
     any?.accepts === "non-null" ? "rt.nonNullJson(v, c, key)" : mismatch(),
   ].join(" ??\n  ");
-  const isText = members.some(
-    (it) =>
-      it.kind === "string" &&
-      !it.into &&
-      it.constraints.every((rule) => rule.keyword.endsWith("Length")),
-  );
-  const layout = isText ? ["text: true"] : [];
+  const layout = members.some(streamsText) ? ["text: true"] : [];
 
   const statements = members.some((it) => it.kind === "null" && it.into)
     ? ["if (v == null) return undefined;"]
@@ -62,10 +63,9 @@ export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
   const readers = new Map(refs.map((ref) => [ref, drafting.reader(ref, hintOf(ref))]));
   const call = (candidates: Ref[]): string => {
     const names = [...new Set(candidates.map((it) => readers.get(it)!))];
-    const choose = shape.kind === "union" && shape.keepsNulls ? "fullestOf" : "firstOf";
-    return names.length === 1
-      ? `return ${names[0]}(v, c, key);`
-      : `return rt.${choose}(v, c, key, ${list("[", names, "]", 60)});`;
+    if (names.length === 1) return `return ${names[0]}(v, c, key);`;
+    const choose = drafting.form.overlapOf(members).nulls ? "fullestOf" : "firstOf";
+    return `return rt.${choose}(v, c, key, ${list("[", names, "]", 60)});`;
   };
 
   const marker = refs.find(({ to }) => to.kind === "object" && to.into === "null");
@@ -131,7 +131,10 @@ function tagValues(object: ObjectShape, key: string): Literal[] | undefined {
       ? object.fields.find((it) => it.key === key && !it.optional)
       : undefined;
   const values =
-    field && membersOf(field.shape).flatMap((it) => (it.kind === "enum" ? it.values : [undefined]));
+    field &&
+    membersOf(field.shape).flatMap<Literal | undefined>((it) =>
+      it.kind === "enum" ? it.values : [undefined],
+    );
   return values && !values.includes(undefined) ? (values as Literal[]) : undefined;
 }
 

@@ -1,5 +1,6 @@
 // Model to JSON Schema: the wire schema of a form, and its relaxed pair.
-import { phrase, type Constraint, type Constraints } from "../../model/constraints.js";
+import type { Constraint, Constraints } from "../../model/constraints.js";
+import { DECODED } from "../../model/decoded.js";
 import { lengths } from "../../model/overlap.js";
 import { childPath } from "../../diagnostics/problem.js";
 import {
@@ -9,7 +10,6 @@ import {
   membersOf,
   type AnyKind,
   type Container,
-  type Decoded,
   type Field,
   type Member,
   type ObjectShape,
@@ -19,8 +19,9 @@ import {
 import type { WireSchema } from "../../targets/limits.js";
 import type { Lowered } from "../../targets/lower.js";
 import { plain } from "../../targets/plain.js";
-import { orList } from "../../text.js";
+import { takes } from "../../targets/rules.js";
 import { defaultIn } from "../readers/defaults.js";
+import { ruleInWords, type ParserOnly } from "./parser-only.js";
 import {
   printSchema,
   SchemaGraph,
@@ -30,28 +31,8 @@ import {
 } from "./sharing.js";
 
 export interface EmittedSchema extends WireSchema {
-  /** The constraints that are only described to the model, each with its path. */
-  parserOnly: string[];
+  parserOnly: ParserOnly[];
 }
-
-const SPELLINGS: Record<Decoded, Constraint> = {
-  date: { keyword: "format", value: "date-time" },
-  url: { keyword: "format", value: "uri" },
-  bigint: { keyword: "pattern", value: "^(0|-?[1-9][0-9]*)$" },
-  bytes: {
-    keyword: "pattern",
-    value: "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$",
-  },
-  "numeric-key": {
-    keyword: "pattern",
-    value: "^(0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)[.][0-9]*[1-9])(e[+-][0-9]+)?$",
-  },
-};
-
-const MEANINGS: Partial<Record<Decoded, string>> = {
-  bigint: "An integer, in digits.",
-  bytes: "Bytes, in base64.",
-};
 
 const EMBEDDED: Record<AnyKind, string> = {
   anything: "Any JSON value, written as JSON text.",
@@ -60,6 +41,9 @@ const EMBEDDED: Record<AnyKind, string> = {
 };
 
 const NULL: Member = { kind: "null" };
+
+const typeNameOf = (shape: Shape): string | undefined =>
+  (shape.kind === "ref" ? shape.to.name : undefined) ?? shape.name;
 
 export function emitSchema(
   form: Lowered,
@@ -71,56 +55,61 @@ export function emitSchema(
   const graph = new SchemaGraph();
   const nodes = new Map<Container, SchemaNode>();
   const scalarNodes = [new Map<Shape, SchemaNode>(), new Map<Shape, SchemaNode>()];
-  const parserOnly: string[] = [];
+  const parserOnly: ParserOnly[] = [];
 
   function annotated(
     inner: SchemaNode,
+    name: string | undefined,
     description: string | undefined,
     value?: unknown,
   ): SchemaNode {
     if (!description && value === undefined) return inner;
-    if (!inner.body.inner) return graph.node({ description, default: value, inner }, inner.name);
+    if (!inner.body.inner) return graph.node({ description, default: value, inner }, name);
     return graph.node(
       {
         description: joinText(description, inner.body.description),
         default: value,
         inner: inner.body.inner,
       },
-      inner.name,
+      name,
     );
   }
 
-  function shapeNode(shape: Shape, hint: string, path: string, orNull = false): SchemaNode {
+  function shapeNode(shape: Shape, path: string, orNull = false): SchemaNode {
     const known = scalarNodes[Number(orNull)]!;
     let node = known.get(shape);
     if (node) return node;
     const noted = parserOnly.length;
-    node = newNode(shape, hint, path, orNull);
+    node = newNode(shape, path, orNull);
     // Each path that a constraint is only described at is to be listed.
     if (shape.kind !== "ref" && parserOnly.length === noted) known.set(shape, node);
     return node;
   }
 
-  function newNode(shape: Shape, hint: string, path: string, orNull: boolean): SchemaNode {
-    const name = shape.name ?? hint;
+  function newNode(shape: Shape, path: string, orNull: boolean): SchemaNode {
+    const name = typeNameOf(shape);
     const members = membersOf(shape);
     if (orNull && !admitsNull(shape)) {
       const bare = shape.kind === "union" ? members : [{ ...shape, description: undefined }];
-      return annotated(unionNode([...bare, NULL], name, path), shape.description);
+      return annotated(unionNode([...bare, NULL], shape.name, path), shape.name, shape.description);
     }
-    if (shape.kind === "ref") return annotated(containerNode(shape.to, name), shape.description);
-    return annotated(
-      shape.kind === "union"
-        ? unionNode(members, name, path)
-        : graph.node(scalarBody(shape, path), name),
-      shape.description,
-    );
+    const node =
+      shape.kind === "ref"
+        ? containerNode(shape.to, name)
+        : shape.kind === "union"
+          ? unionNode(members, name, path)
+          : graph.node(scalarBody(shape, path), name);
+    return annotated(node, name, shape.description);
   }
 
-  function unionNode(members: Member[], name: string, path: string): SchemaNode {
-    // Nothing fits `never`; where it stands, a bound or an optional key makes sure that nothing has to.
-    if (members.length < 2) return shapeNode(members[0] ?? NULL, name, path);
-    const anyOf = members.map((member) => shapeNode(member, name, path));
+  function unionNode(
+    members: readonly Member[],
+    name: string | undefined,
+    path: string,
+  ): SchemaNode {
+    // Nothing fits `never`; where it stands, `maxItems` or an optional key makes sure that nothing has to.
+    if (members.length < 2) return shapeNode(members[0] ?? NULL, path);
+    const anyOf = members.map((member) => shapeNode(member, path));
     const { body } = anyOf[0]!;
     const isSimple =
       /^(?:string|number|integer|boolean)$/.test(String(body["type"])) && !body["enum"];
@@ -133,22 +122,24 @@ export function emitSchema(
 
   /** States each constraint that the target takes, and describes the others. */
   function constrained(body: Body, constraints: Constraints, path: string): Body {
-    const described: string[] = [];
+    const described: Constraint[] = [];
     for (const constraint of constraints) {
       const { keyword, value } = constraint;
-      const isFirst = !(keyword in body);
       if (keyword === "integer") body["type"] = "integer";
-      else if (isFirst && rules.takes(constraint, constraints)) body[keyword] = value;
-      else if (rules !== plain) described.push(phrase(constraint));
+      else if (!takes(rules, constraint, constraints)) described.push(constraint);
+      else if (!(keyword in body)) body[keyword] = value;
+      else if (rules !== plain) described.push(constraint);
       else ((body["allOf"] ??= []) as Body[]).push({ type: body["type"], [keyword]: value });
     }
-    return described.length ? describing(body, described.join(", "), path) : body;
+    return described.length
+      ? describing(body, { kind: "constraints", constraints: described, path })
+      : body;
   }
 
-  function describing(body: Body, rule: string, path: string): Body {
-    parserOnly.push(`${path}: ${rule}`);
+  function describing(body: Body, rule: ParserOnly): Body {
+    parserOnly.push(rule);
     const { description, ...keywords } = body;
-    return { description: joinText(description, `(${rule})`), ...keywords };
+    return { description: joinText(description, `(${ruleInWords(rule)})`), ...keywords };
   }
 
   function scalarBody(shape: Scalar, path: string): Body {
@@ -156,8 +147,8 @@ export function emitSchema(
       case "string":
         if (!shape.into) return constrained({ type: "string" }, shape.constraints, path);
         return constrained(
-          { description: MEANINGS[shape.into], type: "string" },
-          [SPELLINGS[shape.into]],
+          { description: DECODED[shape.into].meaning, type: "string" },
+          [DECODED[shape.into].spelling],
           path,
         );
       case "number":
@@ -166,11 +157,7 @@ export function emitSchema(
         const type = typeof shape.values[0];
         if (shape.values.every((it) => rules.takesLiteral?.(it) ?? true))
           return { type, enum: shape.values };
-        return describing(
-          { type },
-          `exactly ${orList(shape.values.map((it) => JSON.stringify(it)))}`,
-          path,
-        );
+        return describing({ type }, { kind: "literals", values: shape.values, path });
       }
       case "any":
         return shape.embedded
@@ -183,7 +170,7 @@ export function emitSchema(
 
   function anyBody(accepts: AnyKind): Body {
     if (accepts === "anything") return {};
-    const anything = graph.node({}, "Any");
+    const anything = graph.node({});
     const scalars =
       accepts === "object" ? [] : ["string", "number", "boolean"].map((type) => ({ type }));
     const bodies = [
@@ -191,44 +178,43 @@ export function emitSchema(
       { type: "array", items: anything },
       { type: "object", additionalProperties: anything },
     ];
-    return { anyOf: bodies.map((it) => graph.node(it, "Any")) };
+    return { anyOf: bodies.map((it) => graph.node(it)) };
   }
 
-  function containerNode(container: Container, hint: string): SchemaNode {
+  function containerNode(container: Container, name: string | undefined): SchemaNode {
     const known = nodes.get(container);
-    if (known) return known;
-    const name = container.name ?? hint;
+    if (known) return known.usedAs(name);
     const reserved = form.graph.recursive.has(container) ? graph.reserve(name) : undefined;
     if (reserved) nodes.set(container, reserved);
-    const body = containerBody(container, name, form.graph.paths.get(container)!);
+    const body = containerBody(container, form.graph.paths.get(container)!);
     const node = reserved ? graph.complete(reserved, body) : graph.node(body, name);
     nodes.set(container, node);
     return node;
   }
 
-  function containerBody(container: Container, name: string, path: string): Body {
+  function containerBody(container: Container, path: string): Body {
     const { description } = container;
-    if (container.kind === "object") return objectBody(container, name, path);
+    if (container.kind === "object") return objectBody(container, path);
     if (container.kind === "array") {
-      const items = shapeNode(container.items, `${name} item`, `${path}[]`);
+      const items = shapeNode(container.items, `${path}[]`);
       const body = constrained({ description, type: "array", items }, container.constraints, path);
       if (container.into === "record" || container.into === "map")
-        parserOnly.push(`${path}: no repeated keys`);
+        parserOnly.push({ kind: "distinct-keys", path });
       return body;
     }
     const prefixItems = container.fields.map((field, i) => {
       const label = field.key === `_${i}` ? undefined : field.key;
-      return annotated(fieldNode(field, `${path}[${i}]`, !!field.optional), label);
+      return annotated(fieldNode(field, `${path}[${i}]`, !!field.optional), undefined, label);
     });
     const [minItems, max] = lengths(container);
     const hasRest = container.rest && !isNever(container.rest.shape);
     const end = hasRest
-      ? { items: shapeNode(container.rest!.shape, `${name} item`, `${path}[]`) }
+      ? { items: shapeNode(container.rest!.shape, `${path}[]`) }
       : { maxItems: Math.min(max, prefixItems.length) };
     return { description, type: "array", prefixItems, minItems, ...end };
   }
 
-  function objectBody(object: ObjectShape, name: string, path: string): Body {
+  function objectBody(object: ObjectShape, path: string): Body {
     const isOmissible = (field: Field): boolean => !!field.optional && (relaxed || !field.nullable);
     const fields = object.fields.filter((field) => relaxed || !isNever(field.shape));
     if (rules.requiredFirst) fields.sort((a, b) => Number(isOmissible(a)) - Number(isOmissible(b)));
@@ -249,41 +235,47 @@ export function emitSchema(
     if (!index || isNever(index.value)) {
       if (!object.open || rules !== plain) body["additionalProperties"] = false;
     } else {
-      body["additionalProperties"] = shapeNode(index.value, `${name} value`, `${path}[*]`);
+      body["additionalProperties"] = shapeNode(index.value, `${path}[*]`);
       body = withKeyRule(body, object, path);
     }
     return constrained(body, object.constraints, path);
   }
 
   function withKeyRule(body: Body, { index, fields }: ObjectShape, path: string): Body {
-    const keys = membersOf(index!.key) as (Scalar & { kind: "string" })[];
-    const constraints = keys.map((key) => (key.into ? [SPELLINGS[key.into]] : key.constraints));
+    const keys = membersOf(index!.key) as readonly (Scalar & { kind: "string" })[];
+    const constraints = keys.map((key) =>
+      key.into ? [DECODED[key.into].spelling] : key.constraints,
+    );
     if (constraints.some((it) => !it.length)) return body;
     if (rules !== plain) {
-      const rule = keys[0]!.into
-        ? "numbers"
-        : orList(constraints.map((it) => it.map(phrase).join(", ")));
-      return describing(body, `${fields.length ? "other keys" : "keys"}: ${rule}`, path);
+      const besideFields = fields.length > 0;
+      return describing(
+        body,
+        keys[0]!.into
+          ? { kind: "numeric-keys", besideFields, path }
+          : { kind: "keys", alternatives: constraints, besideFields, path },
+      );
     }
     const declared: Member[] = fields.length
       ? [{ kind: "enum", values: fields.map((it) => it.key) }]
       : [];
-    return { ...body, propertyNames: unionNode([...keys, ...declared], "Key", path) };
+    return { ...body, propertyNames: unionNode([...keys, ...declared], undefined, path) };
   }
 
   function fieldNode(field: Field, path: string, orNull: boolean): SchemaNode {
-    const node = shapeNode(field.shape, field.key, path, orNull);
+    const node = shapeNode(field.shape, path, orNull);
     if (!field.default) return node;
     const value = defaultIn(form, field);
-    if (rules.defaults) return annotated(node, undefined, value);
+    if (rules.defaults) return annotated(node, field.shape.name, undefined, value);
     const inner = node.body.inner ?? node;
     return annotated(
       inner,
+      field.shape.name,
       joinText(node.body.inner && node.body.description, `Default: ${JSON.stringify(value)}`),
     );
   }
 
-  const { schema, sources } = printSchema(shapeNode(form.shape, rootName, rootName), rules.rootRef);
+  const { schema, sources } = printSchema(shapeNode(form.shape, rootName), rules.rootRef);
   return {
     schema: relaxed
       ? { $schema: "https://json-schema.org/draft/2020-12/schema", ...schema }

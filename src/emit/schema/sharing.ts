@@ -4,7 +4,8 @@ import { put } from "../../../templates/runtime/core/objects.js";
 import type { Source } from "../../diagnostics/problem.js";
 import { joinText } from "../../model/shape.js";
 import type { Schema, WireSchema } from "../../targets/limits.js";
-import { Names, pascalCase } from "../code.js";
+import { Names } from "../code.js";
+import { definitionName } from "./naming.js";
 
 export type Properties = [key: string, node: SchemaNode, at: Source][];
 
@@ -19,16 +20,22 @@ export interface Body {
 
 export class SchemaNode {
   readonly id: number;
-  readonly name: string;
+  /** The name of the type that it stands for, if that is the same at each use. */
+  typeName: string | undefined;
   body: Body = {};
   children: SchemaNode[] = [];
   /** Of its text with every part that is not recursive written out. */
   size = 0;
   recursive = false;
 
-  constructor(id: number, name: string) {
+  constructor(id: number, typeName: string | undefined) {
     this.id = id;
-    this.name = name;
+    this.typeName = typeName;
+  }
+
+  usedAs(typeName: string | undefined): this {
+    if (typeName !== this.typeName) this.typeName = undefined;
+    return this;
   }
 
   fill(body: Body, text: string, children: SchemaNode[]): this {
@@ -46,7 +53,7 @@ export class SchemaGraph {
   readonly #byText = new Map<string, SchemaNode>();
   #count = 0;
 
-  node(body: Body, name: string): SchemaNode {
+  node(body: Body, name?: string): SchemaNode {
     const children: SchemaNode[] = [];
     const text = textOf(body, children);
     let node = this.#byText.get(text);
@@ -55,11 +62,11 @@ export class SchemaGraph {
         text,
         (node = new SchemaNode(this.#count++, name).fill(body, text, children)),
       );
-    return node;
+    return node.usedAs(name);
   }
 
   /** A node that its own parts may refer to. */
-  reserve(name: string): SchemaNode {
+  reserve(name: string | undefined): SchemaNode {
     return Object.assign(new SchemaNode(this.#count++, name), { recursive: true });
   }
 
@@ -94,6 +101,7 @@ export function printSchema(root: SchemaNode, rootRef: boolean): WireSchema {
   const core = root.body.inner ?? root;
   const shared = sharedNodes(root);
   const names = new Names();
+  const typeNames = new Set([...shared].filter((it) => it.typeName).map(definitionName));
   const pointers = new Map<SchemaNode, string>(rootRef ? [[core, "#"]] : []);
   const pending: [name: string, node: SchemaNode][] = [];
   const sources = new Map<Schema, Source>();
@@ -101,7 +109,10 @@ export function printSchema(root: SchemaNode, rootRef: boolean): WireSchema {
   function use(node: SchemaNode): Schema {
     if (!shared.has(node)) return inline(node);
     if (!pointers.has(node)) {
-      const name = names.take(pascalCase(node.name).slice(0, 48) || "Type");
+      let wanted = definitionName(node);
+      // A neutral name must not pass for one of the user's types.
+      while (!node.typeName && typeNames.has(wanted)) wanted = `Shared${wanted}`;
+      const name = names.take(wanted);
       pointers.set(node, `#/$defs/${name}`);
       pending.push([name, node]);
     }
@@ -169,8 +180,9 @@ function sharedNodes(root: SchemaNode): Set<SchemaNode> {
   const shared = new Set<SchemaNode>();
   for (const node of finished.toReversed()) {
     const count = uses.get(node)! || 1;
-    const reference = REF_SIZE + node.name.length;
-    if (node.recursive || (count - 1) * node.size > (count + 1) * reference) shared.add(node);
+    const isShorter =
+      count > 1 && (count - 1) * node.size > (count + 1) * (REF_SIZE + definitionName(node).length);
+    if (node.recursive || isShorter) shared.add(node);
     for (const child of node.children)
       uses.set(child, uses.get(child)! + (shared.has(node) ? 1 : count));
   }

@@ -1,10 +1,11 @@
-import { KEYWORDS, type Constraint, type Keyword } from "../../model/constraints.js";
+import { readFlag } from "../../model/arguments.js";
+import { CONSTRAINTS, isKeyword, type Constraint } from "../../model/constraints.js";
 import type { Problem, Skipped, Source } from "../../diagnostics/problem.js";
 import type { DepthLimit } from "../../model/shape.js";
 import { commentsOf, mayHaveComments, type Comment } from "./text.js";
 import { isFileHeader, withoutPrivateText } from "./private.js";
-import { parseConstraint, parseFlag, splitTags, type RawTag } from "./vocabulary.js";
-import { isForeign, isLib, sourceAt, type TS } from "../compiler/ts.js";
+import { splitTags, type RawTag } from "./vocabulary.js";
+import { isForeign, isLib, sourceAt, ts, type TS } from "../compiler/ts.js";
 
 export interface Tag {
   argument: string;
@@ -23,6 +24,7 @@ export interface Doc {
   structured?: Tag;
   tool?: Tag;
   targets?: Tag;
+  exportAs?: Tag;
   depth?: DepthLimit | undefined;
   /** From a package or a base type, so a tag that does not fit is not the user's mistake. */
   foreign: boolean;
@@ -103,7 +105,7 @@ function readComment(
     const at = sourceAt(file, comment.offset + tag.index);
     const fault = tag.fault ?? addTag(doc, tag, at);
     if (!fault) continue;
-    doc.faults.push({ ...fault, at });
+    doc.faults.push({ code: "tag", ...fault, at });
     // The model can still make use of a package's tag that is skipped.
     const isPublic = withoutPrivateText(`${comment.body.slice(0, tag.index)}\0`).endsWith("\0");
     if (doc.foreign && isPublic) kept += `\n${tag.text}`;
@@ -113,34 +115,34 @@ function readComment(
 
 export function outsideDocComment(name: string, at: Source): Problem & Skipped {
   return {
+    code: "tag",
     at,
     message: `@${name} has no effect outside a doc comment.`,
     fix: `Write it as /** @${name} */.`,
   };
 }
 
-function addTag(doc: Doc, { name, argument, inSentence }: RawTag, at: Source): Problem | undefined {
-  const needs = (what: string): Problem => ({
+function addTag(doc: Doc, { name, argument, inSentence }: RawTag, at: Source): RawTag["fault"] {
+  const needs = (what: string): RawTag["fault"] => ({
     message: `@${name} needs ${what}, but has ${argument ? JSON.stringify(argument) : "nothing"}.`,
     fix: "Correct the value; prose goes before the tags, or on a line of its own.",
   });
-  if (Object.hasOwn(KEYWORDS, name) || name === "asType") {
-    if (name === "asType" && argument !== "integer") return needs("integer");
-    const constraint =
-      name === "asType"
-        ? parseConstraint("integer", "")
-        : parseConstraint(name as Keyword, argument);
-    if (typeof constraint === "string") return needs(constraint);
-    if (constraint) doc.constraints.push({ ...constraint, at });
+  if (isKeyword(name)) {
+    const read = CONSTRAINTS[name].read(argument);
+    if ("needs" in read) return needs(read.needs);
+    if (read.value !== false) doc.constraints.push({ keyword: name, value: read.value, at });
+  } else if (name === "asType") {
+    if (argument !== "integer") return needs("integer");
+    doc.constraints.push({ keyword: "integer", value: true, at });
   } else if (name === "maxDepth") {
     if (!/^[1-9]\d?$/.test(argument)) return needs("a whole number from 1 to 99");
     doc.depth = { levels: Number(argument), at };
   } else if (name === "additionalProperties") {
-    const flag = parseFlag(argument);
-    if (typeof flag === "string") return needs(flag);
-    if (flag) doc.open = { argument, at };
+    const flag = readFlag(argument);
+    if ("needs" in flag) return needs(flag.needs);
+    if (flag.value) doc.open = { argument, at };
   } else {
-    const key = name as "default" | "ignore" | "structured" | "tool" | "targets";
+    const key = name as "default" | "ignore" | "structured" | "tool" | "targets" | "exportAs";
     if (doc[key]) return { message: `@${name} is given twice.`, fix: "Keep one." };
     if (key === "ignore" && argument && inSentence) {
       return {
@@ -148,9 +150,28 @@ function addTag(doc: Doc, { name, argument, inSentence }: RawTag, at: Source): P
         fix: "Put it on a line of its own, or in backticks if it is prose.",
       };
     }
+    if (key === "exportAs" && !EXPORTABLE.some((is) => is(doc.node)))
+      return { message: "@exportAs cannot apply here.", fix: "Put it on an output type." };
+    if (key === "exportAs" && !isExportName(argument))
+      return needs("a name of ASCII letters, digits and _ that is not a keyword");
     doc[key] = { argument, at, inSentence };
   }
   return undefined;
+}
+
+const EXPORTABLE = [
+  ts.isInterfaceDeclaration,
+  ts.isTypeAliasDeclaration,
+  ts.isEnumDeclaration,
+  ts.isClassDeclaration,
+];
+
+/** It names a type, a constant and a file. */
+function isExportName(name: string): boolean {
+  return (
+    /^[A-Za-z_]\w*$/.test(name) &&
+    ts.identifierToKeywordKind(ts.factory.createIdentifier(name)) === undefined
+  );
 }
 
 /** Joins wrapped lines, and keeps the breaks before lists, other tags and new paragraphs. */

@@ -1,12 +1,12 @@
 // The vocabulary of tags, and how a comment's text divides into tags and prose.
 import { distance } from "fastest-levenshtein";
-import { FORMATS, KEYWORDS, type Constraint, type Keyword } from "../../model/constraints.js";
-import { respell } from "./respell.js";
+import { CONSTRAINTS, KEYWORDS } from "../../model/constraints.js";
 
 const OWN_TAGS = [
   "structured",
   "tool",
   "targets",
+  "exportAs",
   "default",
   "ignore",
   "maxDepth",
@@ -38,20 +38,16 @@ const SYNONYMS = new Map([
   ["defaultvalue", "default"],
 ]);
 
-const TAGS = [...Object.keys(KEYWORDS), ...OWN_TAGS];
+const TAGS = [...KEYWORDS, ...OWN_TAGS];
 
-const ABBREVIATIONS = new Map([
-  ["min", "minimum"],
-  ["max", "maximum"],
-  ["minLen", "minLength"],
-  ["maxLen", "maxLength"],
-  ["int", "integer"],
-  ["regex", "pattern"],
-  ["unique", "uniqueItems"],
-]);
+const ABBREVIATIONS = new Map(KEYWORDS.map((it) => [CONSTRAINTS[it].abbreviation, it]));
 
-/** The tag that `word` is probably a slip for. */
+/** JSDoc's own tags that are one letter away from one of ours. */
+const JSDOC_TAGS = ["exports"];
+
+/** The tag that `word` is probably a misspelling of. */
 export function nearMiss(word: string, tags: string[] = TAGS): string | undefined {
+  if (JSDOC_TAGS.includes(word)) return undefined;
   const lower = word.toLowerCase();
   const letters = (text: string): string => [...text].toSorted().join("");
   return tags.find((tag) => {
@@ -151,56 +147,4 @@ function jsonEnd(body: string, start: number): number {
     if (depth <= 0) return start + token.index + token[0].length;
   }
   return start;
-}
-
-/** A constraint, nothing for a flag that is off, or what the argument should have been. */
-export function parseConstraint(
-  keyword: Keyword,
-  argument: string,
-): Constraint | undefined | string {
-  if (keyword === "integer" || keyword === "uniqueItems") {
-    const flag = parseFlag(argument);
-    return typeof flag === "string" ? flag : flag ? { keyword, value: true } : undefined;
-  }
-  if (keyword === "format") {
-    const value = argument.replace(/^"(.*)"$/, "$1");
-    return Object.hasOwn(FORMATS, value)
-      ? { keyword, value }
-      : `one of ${Object.keys(FORMATS).join(", ")}`;
-  }
-  if (keyword === "pattern") return parsePattern(argument);
-  const value = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(argument) ? Number(argument) : NaN;
-  if (KEYWORDS[keyword] !== "number") {
-    return Number.isSafeInteger(value) && value >= 0
-      ? { keyword, value }
-      : "a whole number, 0 or more";
-  }
-  if (keyword === "multipleOf" && !(value > 0)) return "a number above 0";
-  return Number.isFinite(value) ? { keyword, value } : "a number";
-}
-
-export function parseFlag(argument: string): boolean | string {
-  return /^(?:true|false|)$/.test(argument) ? argument !== "false" : "true, false or nothing";
-}
-
-function parsePattern(argument: string): Constraint | string {
-  // Slashes and quotes around it would be matched as they are, and nothing can follow the end.
-  const bare = argument.replace(/\\.|\[[^\]]*\]/g, "x");
-  if (!argument || /^(?:\/.*\/[dgimsuvy]*|(["'`]).*\1)$|\$ /.test(bare)) {
-    return "a regular expression without slashes, quotes, flags or prose (write a literal slash as \\/)";
-  }
-  const value = patternFault(argument) ? respell(argument) : argument;
-  const fault = patternFault(value);
-  return fault
-    ? `a regular expression that is valid with the u flag (${fault})`
-    : { keyword: "pattern", value };
-}
-
-function patternFault(pattern: string): string | undefined {
-  try {
-    RegExp(pattern, "u");
-    return undefined;
-  } catch (error) {
-    return (error as Error).message.split(": ").at(-1);
-  }
 }

@@ -1,5 +1,6 @@
 // Arrays, tuples, sets and maps.
 import { withConstraint, type Constraints } from "../../model/constraints.js";
+import { DECODED } from "../../model/decoded.js";
 import { lengths } from "../../model/overlap.js";
 import {
   admitsNull,
@@ -91,7 +92,9 @@ export function collectionOf(session: Session, job: Job): Filled<ArrayShape> {
   const items = read(0, "[]");
   // Equal objects are distinct members of a Set, but equal primitives would collapse into one.
   const hasPrimitives = membersOf(items).some(
-    (it) => it.kind !== "ref" && (it.kind !== "string" || !it.into || it.into === "bigint"),
+    (it) =>
+      it.kind !== "ref" &&
+      (it.kind !== "string" || !it.into || DECODED[it.into].is === "primitive"),
   );
   const constraints = hasPrimitives
     ? withConstraint(job.constraints, { keyword: "uniqueItems", value: true })
@@ -124,8 +127,8 @@ export function tupleOf(session: Session, job: Job): Filled<ArrayShape> | Filled
     kind: "tuple",
     fields: fields.filter((_, i) => i !== restAt),
     constraints: job.constraints,
+    ...(restAt >= 0 && { rest: fields[restAt]! }),
   };
-  if (restAt >= 0) tuple.rest = fields[restAt]!;
 
   if (new Set(fields.map((it) => identityOf(it.shape))).size <= 1) {
     const [min, max] = lengths(tuple);

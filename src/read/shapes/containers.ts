@@ -244,7 +244,7 @@ export function fillContainers(session: Session): boolean {
     const waiting = state.jobs.length;
     session.skipped = [];
     Object.assign(job.container, fill(session, job));
-    if (session.skipped.length) job.container.skipped = session.skipped;
+    if (session.skipped.length) Object.assign(job.container, { skipped: session.skipped });
     // Depth first, to meet an endless type early, and in written order, to report in that order.
     state.jobs.push(...state.jobs.splice(waiting).toReversed());
   }

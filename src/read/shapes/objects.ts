@@ -7,6 +7,7 @@ import {
   type Field,
   type ObjectShape,
   type Shape,
+  type Unfinished,
 } from "../../model/shape.js";
 import { compareText } from "../../text.js";
 import { withBounds, withInnerBounds } from "../trace/narrowed.js";
@@ -132,7 +133,7 @@ export function readField(
     { ...place, absentIsUndefined: true },
     written.docs,
   );
-  const field: Field = { key, shape, optional, keepsKey, at: sourceOf(place.node) };
+  const field: Unfinished<Field> = { key, shape, optional, keepsKey, at: sourceOf(place.node) };
   if (isNever(shape) && !optional) {
     session.report({
       at: field.at,

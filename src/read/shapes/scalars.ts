@@ -1,5 +1,6 @@
 // Types that are one JSON scalar, or any JSON at all.
-import type { Decoded, Literal, Scalar } from "../../model/shape.js";
+import { DECODED, type Decoded } from "../../model/decoded.js";
+import type { Literal, Scalar } from "../../model/shape.js";
 import { patternOf } from "./patterns.js";
 import { ts, type TS } from "../compiler/ts.js";
 import {
@@ -18,11 +19,11 @@ export interface Refusal {
   fix: string;
 }
 
-const DECODED = new Map<string | undefined, Decoded>([
-  ["Date", "date"],
-  ["Uint8Array", "bytes"],
-  ["URL", "url"],
-]);
+const DECODED_CLASSES = new Map<string | undefined, Decoded>(
+  (Object.keys(DECODED) as Decoded[])
+    .filter((it) => DECODED[it].is === "class")
+    .map((it) => [DECODED[it].typeName, it]),
+);
 
 export const LEAVE_OUT = "Use a data type, or make the field optional and tag it @ignore.";
 
@@ -58,7 +59,7 @@ export function scalarOf(checker: TS.TypeChecker, type: TS.Type): Scalar | Refus
   if (!(flags & TypeFlags.Object))
     return { refused: "depends on a type parameter", fix: "Give the parameter a type." };
   const builtin = builtinName(type.symbol);
-  const into = DECODED.get(builtin);
+  const into = DECODED_CLASSES.get(builtin);
   if (into) return { kind: "string", constraints: [], into };
   return isEmptyLiteral(type) || builtin === "Object"
     ? { kind: "any", accepts: "non-null" }
@@ -74,7 +75,7 @@ function brandedScalar(
   type: TS.IntersectionType,
 ): Scalar | Refusal | undefined {
   const isCore = (it: TS.Type): boolean =>
-    !!(it.flags & PRIMITIVE) || DECODED.has(builtinName(it.symbol));
+    !!(it.flags & PRIMITIVE) || DECODED_CLASSES.has(builtinName(it.symbol));
   const cores = type.types.filter(isCore);
   const [core] = cores;
   if (!core) return undefined;

@@ -1,7 +1,7 @@
 // A checked type and the way it was written, to a shape.
 import {
+  CONSTRAINTS,
   contradiction,
-  KEYWORDS,
   withConstraint,
   type Constraints,
 } from "../../model/constraints.js";
@@ -177,7 +177,7 @@ export function constraintsFor(
 ): Constraints {
   let constraints = base;
   for (const tag of docs.flatMap((doc) => doc.constraints)) {
-    if (KEYWORDS[tag.keyword] !== kind) continue;
+    if (CONSTRAINTS[tag.keyword].on !== kind) continue;
     applied.add(tag);
     constraints = withConstraint(constraints, { keyword: tag.keyword, value: tag.value });
     const bounds = contradiction(constraints);
@@ -240,7 +240,7 @@ export function checkApplied(
       fix: "Remove the tag. To constrain an array's items, put the tag on an alias of the item type.",
     });
   for (const tag of doc.constraints)
-    if (!applied.has(tag)) cannotApply(tag.keyword, tag.at, NEEDS[KEYWORDS[tag.keyword]]);
+    if (!applied.has(tag)) cannotApply(tag.keyword, tag.at, NEEDS[CONSTRAINTS[tag.keyword].on]);
   if (doc.open && !applied.has(doc.open))
     cannotApply("additionalProperties", doc.open.at, "an object type without an index signature");
   if (doc.depth && !applied.has(doc.depth))
