@@ -68,9 +68,11 @@ export function readOutput(
     return undefined;
   }
   const exported: Export = exportOf(loader, via?.file ?? node, path ?? [name]);
-  const wireName = wireNameOf(session, docs.find((doc) => doc.structured)?.structured, name, at);
+  const exportName = docs.find((doc) => doc.exportAs)?.exportAs?.argument ?? name;
+  const structured = docs.find((doc) => doc.structured)?.structured;
+  const wireName = wireNameOf(session, structured, exportName, at);
   return {
-    name,
+    name: exportName,
     wireName,
     description: describe(docs) ?? descriptionOf(shape),
     shape,
