@@ -20,12 +20,12 @@ function respell(schema: Fields): void {
   for (const keyword of Object.keys(schema))
     if (schema[keyword] === undefined) delete schema[keyword];
   if (typeof schema["id"] === "string") delete schema["id"];
-  for (const [exclusive, bound] of [
+  for (const [exclusive, inclusive] of [
     ["exclusiveMinimum", "minimum"],
     ["exclusiveMaximum", "maximum"],
   ] as const) {
     if (typeof schema[exclusive] !== "boolean") continue;
-    if (schema[exclusive] && bound in schema) schema[exclusive] = schema[bound];
+    if (schema[exclusive] && inclusive in schema) schema[exclusive] = schema[inclusive];
     else delete schema[exclusive];
   }
   // Under the `u` flag, punctuation that needs no escape may not have one.
