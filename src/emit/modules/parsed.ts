@@ -1,4 +1,5 @@
 // The shape that a parser builds, spelt as TypeScript. The compiler compares it with the source type.
+import { DECODED } from "../../model/decoded.js";
 import { refsIn, refsOf } from "../../model/graph.js";
 import {
   membersOf,
@@ -25,13 +26,6 @@ export interface ParsedType {
   rounds: number;
 }
 
-const TYPE_NAMES = {
-  date: "Date",
-  bigint: "bigint",
-  bytes: "Uint8Array",
-  url: "URL",
-  "numeric-key": "number",
-};
 const ANY_TYPES = { anything: "unknown", "non-null": "{}", object: "object" };
 
 /** Below this many levels, a container gets a declaration of its own, which keeps lines short. */
@@ -61,7 +55,7 @@ export function parsedType(root: Shape, name: string, names: Names, hidden?: str
       case "any":
         return [ANY_TYPES[member.accepts]];
       case "string":
-        return [member.into ? global(TYPE_NAMES[member.into]) : "string"];
+        return [member.into ? global(DECODED[member.into].typeName) : "string"];
       case "null":
         return [member.into ?? "null"];
       case "ref":
