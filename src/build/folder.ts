@@ -10,7 +10,7 @@ import {
   rmSync,
 } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
-import { isGenerated } from "../emit/modules/banner.js";
+import { isGenerated } from "../banner.js";
 import { ifPermitted, ifPresent } from "../io/disk.js";
 import type { Problem } from "../diagnostics/problem.js";
 import { TARGET_NAMES } from "../model/targets.js";

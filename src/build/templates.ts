@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { banner } from "../emit/modules/banner.js";
+import { banner } from "../banner.js";
 import { slashed, type Disk } from "../io/disk.js";
 import { specifierOf, type Destination } from "../emit/modules/module.js";
 import { PACKAGE_ROOT } from "../io/package.js";

@@ -2,9 +2,10 @@
 import { posix, relative, resolve } from "node:path";
 import { formatPath, StructuredError, type Issue } from "../../templates/runtime/core/error.js";
 import { slashed, type Disk } from "../io/disk.js";
-import { Stop, UsageError } from "../diagnostics/errors.js";
+import { UsageError } from "../diagnostics/errors.js";
 import { positionOf } from "../diagnostics/problem.js";
-import { readJson } from "../read/project/tsconfig.js";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getNodeValue, parseTree, printParseErrorCode, type ParseError } from "jsonc-parser";
 import { distance } from "fastest-levenshtein";
 import type { Config } from "./config.js";
 import { CONFIG_FILE, type Invocation } from "./invocation.js";
@@ -46,16 +47,25 @@ export function loadSettings({ root, cwd, options }: Invocation, disk: Disk): Se
   return { ...settings, root, types: [...new Set(settings.types)] };
 }
 
-function readConfig(path: string, disk: Disk): Config {
-  try {
-    return parseConfig(readJson(disk, path) ?? {}, CONFIG_FILE);
-  } catch (error) {
-    if (!(error instanceof Stop)) throw error;
-    const [{ at, message }] = error.problems as [Stop["problems"][number]];
-    throw new UsageError(
-      `${CONFIG_FILE}${at ? `:${positionOf(at).line}` : ""} is not JSON: ${message}`,
+/** The file is JSON with comments and trailing commas, like a tsconfig. */
+function readConfig(file: string, disk: Disk): Config {
+  const bytes = disk.bytes(file);
+  if (!bytes) return {};
+  // UTF-8, unless a byte order mark says UTF-16.
+  const text = legacyHookDecode(bytes);
+  const errors: ParseError[] = [];
+  // Unlike `parse`, the tree keeps a key named `__proto__` as a key.
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) {
+    const { line } = positionOf({ file, text, offset: errors[0].offset });
+    const words = printParseErrorCode(errors[0].error).replace(
+      /\B[A-Z]/g,
+      (it) => ` ${it.toLowerCase()}`,
     );
+    throw new UsageError(`${CONFIG_FILE}:${line} is not JSON: ${words}.`);
   }
+  if (!tree) throw new UsageError(`${CONFIG_FILE} is not JSON: It is empty.`);
+  return parseConfig(getNodeValue(tree) ?? {}, CONFIG_FILE);
 }
 
 export function parseConfig(json: unknown, where: string): Config {

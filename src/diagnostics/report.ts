@@ -4,6 +4,8 @@ import { positionOf, type Problem, type Source } from "./problem.js";
 import { compareText, plural } from "../text.js";
 
 export interface Diagnostic {
+  /** Stays the same when the message changes. */
+  code: Problem["code"];
   message: string;
   fix: string;
   /** Within the type, as in `Invoice.lines[].when`. */
@@ -24,9 +26,10 @@ export class GenerateError extends Error {
     super(
       `${problems.map((it) => render(it, cwd)).join("\n\n")}${problems.length > 1 ? `\n\n${plural(problems.length, "problem")}.` : ""}`,
     );
-    this.problems = problems.map(({ message, fix, path, at }) => {
+    this.problems = problems.map(({ code, message, fix, path, at }) => {
       const position = at && positionOf(at);
       return {
+        code,
         message,
         fix,
         ...(path && { path }),
@@ -54,13 +57,13 @@ function inOrder(problems: Problem[]): Problem[] {
     );
 }
 
-function render({ at, path, message, fix, related = [] }: Problem, cwd: string): string {
+function render({ code, at, path, message, fix, related = [] }: Problem, cwd: string): string {
   const place = (source: Source): string => {
     const { line, column } = positionOf(source);
     return `${slashed(relative(cwd, source.file))}:${line}:${column}`;
   };
   return [
-    `${at ? `${place(at)} - ` : ""}error: ${path ? `${path}: ` : ""}${message}`,
+    `${at ? `${place(at)} - ` : ""}error${code ? `[${code}]` : ""}: ${path ? `${path}: ` : ""}${message}`,
     ...(at ? excerpt(at) : []),
     ...related.map((it) => `  ${place(it.at)} (${it.note}): ${visiblePart(it.at).text.trim()}`),
     `  fix: ${fix.replace(/\n(?=.)/g, "\n    ")}`,

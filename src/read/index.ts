@@ -3,18 +3,19 @@ import type { Disk } from "../io/disk.js";
 import { Stop } from "../diagnostics/errors.js";
 import type { Problem } from "../diagnostics/problem.js";
 import type { Declared, DeclaredTool } from "../model/shape.js";
-import { typeErrors } from "./compiler/type-errors.js";
+import { typeErrors } from "./project/type-errors.js";
 import { readOutput, typesNamed, type Wanted } from "./roots/outputs.js";
 import { arePlain } from "./project/light-load.js";
-import { Loader, ParseCache } from "./project/program.js";
+import { Loader, ParseCache, type Load } from "./project/loader.js";
 import {
   findProjects,
   importExtensionOf,
   type ImportExtension,
   type Project,
 } from "./project/tsconfig.js";
-import { REACH, Session, type Reach } from "./session.js";
-import { isTypeDeclaration, taggedIn, tagOffsets } from "./roots/find.js";
+import { Session } from "./session.js";
+import { isTypeDeclaration } from "./compiler/syntax.js";
+import { taggedIn, tagOffsets } from "./roots/find-tagged.js";
 import { readTool } from "./roots/tools.js";
 import { forgetIds, sourceOf, type TS } from "./compiler/ts.js";
 
@@ -59,7 +60,8 @@ export function readModel(options: ReadOptions, disk: Disk, parsed: ParseCache):
     tools: distinct(readings.flatMap((it) => it.tools)),
     problems: [
       ...readings.flatMap((it) => it.problems),
-      ...missing.map((name) => ({
+      ...missing.map((name): Problem => ({
+        code: "not-found",
         message: `--type ${name}: no file that was searched exports a type of that name.`,
         fix: `Check the spelling, and that it is exported. For a package's type, add: export type { ${name} } from "the-package";`,
       })),
@@ -75,13 +77,14 @@ function distinct<T extends Declared>(items: T[]): T[] {
 }
 
 /** The checker, and following syntax, recurse as deeply as a type is written. */
-function withinStack<T>(session: Session, node: TS.Node, read: () => T): T {
+function reportingOverflow<T>(session: Session, node: TS.Node, read: () => T): T {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new Stop(...session.allProblems(), {
       at: sourceOf(node),
+      code: "limit",
       message: "This type is too deeply nested for the compiler.",
       fix: "Make it flatter.",
     });
@@ -94,7 +97,7 @@ function readRoot<T extends Declared>(
   read: () => T | undefined,
 ): T[] {
   const skipped = (session.skipped = []);
-  const result = withinStack(session, node, read);
+  const result = reportingOverflow(session, node, read);
   return result ? [{ ...result, skipped }] : [];
 }
 
@@ -125,12 +128,13 @@ function readProject(
   if (!roots.length) return { outputs: [], tools: [], problems: [], named: [] };
   const augmenting = having(ownFiles, (text) => /\bdeclare\s+module\b/.test(text));
 
-  function readAt(reach: Reach): Reading | undefined {
-    const isLight = reach === REACH.own;
+  function readWith(load: Load): Reading | undefined {
+    const isLight = load === "light";
     // One order for both loads, since merged declarations follow it.
     const rootNames = [...new Set([...augmenting, ...roots, ...(isLight ? [] : ownFiles)])];
-    const program = loader.program(rootNames, reach);
+    const program = loader.program(rootNames, load);
     const session = new Session(program, options.lineComments);
+    const mustReload = (): boolean => isLight && session.needsFullLoad;
     const filesOf = (paths: string[]): TS.SourceFile[] =>
       paths.flatMap((it) => program.getSourceFile(it) ?? []);
 
@@ -147,27 +151,27 @@ function readProject(
       ...declarations.map((it) => it.node),
       ...wanted.flatMap((it) => it.symbol.declarations!.filter(isTypeDeclaration)),
     ];
-    const guarded = <T>(run: () => T): T => withinStack(session, nodes[0]!, run);
-    if (isLight && !guarded(() => arePlain(session, nodes))) return undefined;
+    const withoutOverflow = <T>(run: () => T): T => reportingOverflow(session, nodes[0]!, run);
+    if (isLight && !withoutOverflow(() => arePlain(session, nodes))) return undefined;
 
     const seen = new Set<unknown>();
     const outputs = wanted.flatMap((it) => {
       const isRepeat =
         seen.has(it.symbol) && (it.via?.path.at(-1) ?? it.symbol.name) === it.symbol.name;
       seen.add(it.symbol);
-      return isRepeat || session.needs > reach
+      return isRepeat || mustReload()
         ? []
         : readRoot(session, it.symbol.declarations![0]!, () => readOutput(session, loader, it));
     });
     const tools = declarations.flatMap((it) =>
-      isTypeDeclaration(it.node) || session.needs > reach
+      isTypeDeclaration(it.node) || mustReload()
         ? []
         : readRoot(session, it.node, () => readTool(session, loader, it)),
     );
-    if (session.needs > reach) return undefined;
+    if (mustReload()) return undefined;
     const errors = session.problems.length
       ? []
-      : guarded(() =>
+      : withoutOverflow(() =>
           typeErrors(session, () => (isLight ? undefined : loader.lenientProgram(rootNames))),
         );
     const problems = errors.length ? errors : session.allProblems();
@@ -175,5 +179,5 @@ function readProject(
     return isLight && problems.length ? undefined : { outputs, tools, named, problems };
   }
 
-  return (options.loadEverything ? undefined : readAt(REACH.own)) ?? readAt(REACH.packages)!;
+  return (options.loadEverything ? undefined : readWith("light")) ?? readWith("full")!;
 }

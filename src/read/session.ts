@@ -3,11 +3,6 @@ import { docOf, type Doc } from "./comments/docs.js";
 import { ts, type TS } from "./compiler/ts.js";
 import { alternativesOf, PRIMITIVE } from "./compiler/questions.js";
 
-/** How much of a project is loaded: its own tagged modules, or all that `tsc` loads, packages included. */
-export const REACH = { own: 0, packages: 1 } as const;
-
-export type Reach = (typeof REACH)[keyof typeof REACH];
-
 /** The state of one reading of one program. */
 export class Session {
   readonly program: TS.Program;
@@ -22,8 +17,8 @@ export class Session {
   skipped: Skipped[] = [];
   /** What is being read, for problems found on the way. */
   path = "";
-  /** The least that must be loaded for this reading to equal that of a full load. */
-  needs: Reach = REACH.own;
+  /** Set once this reading may depend on something that the light load lacks. */
+  needsFullLoad = false;
 
   readonly #lineComments: boolean;
   readonly #reported = new Set<string>();
@@ -40,11 +35,11 @@ export class Session {
       ...checker,
       isTypeAssignableTo: (source, target) => {
         if (source !== target && !(isPrimitive(source) && isPrimitive(target)))
-          this.need(REACH.packages);
+          this.needsFullLoad = true;
         return checker.isTypeAssignableTo(source, target);
       },
       getApparentType: (type) => {
-        this.need(REACH.packages);
+        this.needsFullLoad = true;
         return checker.getApparentType(type);
       },
     };
@@ -61,10 +56,6 @@ export class Session {
     return this.foundCause ? this.problems : [...this.problems, ...this.unresolved];
   }
 
-  need(reach: Reach): void {
-    if (reach > this.needs) this.needs = reach;
-  }
-
   /** A tag that cannot be used is an error, except in a package, which the user cannot correct. */
   reject(doc: Doc, problem: Problem & Skipped): void {
     if (!doc.foreign) this.report(problem);
@@ -75,7 +66,7 @@ export class Session {
   docsOf(node: TS.Node): Doc[] {
     const doc = this.peekDoc(node);
     if (!doc) return [];
-    if (!doc.foreign) for (const fault of doc.faults) this.report(fault);
+    if (!doc.foreign) for (const fault of doc.faults) this.report({ ...fault, code: "tag" });
     return [doc];
   }
 
@@ -92,6 +83,7 @@ export class Session {
       this.report({
         at: { file: file.fileName, text: file.text, offset: error.start },
         path: undefined,
+        code: "syntax",
         message: `Syntax error: ${ts.flattenDiagnosticMessageText(error.messageText, " ")}`,
         fix: "Correct it; types are not read from a file that does not parse.",
       });

@@ -74,12 +74,12 @@ export interface Invoice {
   const { status, stderr } = made.run();
   expect(status).toBe(1);
   expect(stderr)
-    .toContain(`src/invoice.ts:4:5 - error: Invoice.lines[].when: () => void is a function, which JSON cannot hold.
+    .toContain(`src/invoice.ts:4:5 - error[unsupported-type]: Invoice.lines[].when: () => void is a function, which JSON cannot hold.
   4 |     when: () => void;
     |     ^
   fix: `);
   expect(
-    [...stderr.matchAll(/^src\/invoice.ts:(\d+):\d+ - error: ([\w.[\]]+)/gm)].map(
+    [...stderr.matchAll(/^src\/invoice.ts:(\d+):\d+ - error\S*: ([\w.[\]]+)/gm)].map(
       (it) => `${it[1]} ${it[2]}`,
     ),
   ).toEqual([

@@ -54,7 +54,7 @@ test("the command points at the parameter, and writes nothing", () => {
   const made = project(sourcesOf("function f(args: Args, ctx: Ctx) {}"));
   expect(made.run()).toMatchObject({
     status: 1,
-    stderr: expect.stringMatching(/^src\/tools\.ts:6:31 - error: f\.ctx: /),
+    stderr: expect.stringMatching(/^src\/tools\.ts:6:31 - error\[signature\]: f\.ctx: /),
   });
   expect(made.has("generated")).toBe(false);
 });

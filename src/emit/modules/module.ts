@@ -1,7 +1,7 @@
 // The module of one output type, and the index of them all.
 import { posix } from "node:path";
 import type { Budget, Form } from "../../../templates/runtime/core/form.js";
-import { banner } from "./banner.js";
+import { banner } from "../../banner.js";
 import type { Declared, Export, Target } from "../../model/shape.js";
 import type { Lowered } from "../../targets/lower.js";
 import type { Schema, Usage } from "../../targets/limits.js";

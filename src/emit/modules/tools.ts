@@ -1,5 +1,5 @@
 // The module of all tools.
-import { banner } from "./banner.js";
+import { banner } from "../../banner.js";
 import type { DeclaredTool } from "../../model/shape.js";
 import { block, docComment, list, Names, propertyKey, stringLiteral } from "../code.js";
 import {

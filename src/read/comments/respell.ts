@@ -14,24 +14,25 @@ export function respell(pattern: string): string {
   if (FOREIGN_CLASS.test(pattern)) return pattern;
   return pattern.replace(TOKEN, (token) => {
     if (token.startsWith("[")) return respellClass(token);
-    return token.length === 1 ? `\\${token}` : withoutIdleEscape(token);
+    return token.length === 1 ? `\\${token}` : withoutNeedlessEscape(token);
   });
 }
 
-function withoutIdleEscape(token: string): string {
+function withoutNeedlessEscape(token: string): string {
   return /^\\[^\dA-Za-z^$\\.*+?()[\]{}|/]$/u.test(token) ? token.slice(1) : token;
 }
 
 function respellClass(token: string): string {
   const opening = token.startsWith("[^") ? "[^" : "[";
   const items = token.slice(opening.length, -1).match(CLASS_ITEM) ?? [];
-  const spell = (item: string): string => (/^\\?-$/.test(item) ? "\\-" : withoutIdleEscape(item));
+  const spell = (item: string): string =>
+    /^\\?-$/.test(item) ? "\\-" : withoutNeedlessEscape(item);
   let text = opening;
   for (let i = 0; i < items.length; i++) {
     const [from, dash, to] = [items[i]!, items[i + 1], items[i + 2]];
     text += spell(from);
     if (dash !== "-" || to === undefined) continue;
-    // Beside `\w` and its kin, a dash is no range.
+    // Beside `\w` or a class like it, a dash is no range.
     text += ([from, to].some((it) => /^\\[dswp]/i.test(it)) ? "\\-" : "-") + spell(to);
     i += 2;
   }

@@ -55,7 +55,7 @@ export function commentsOf(node: TS.Node): Comment[] {
   const start = node.getStart(file);
   const leading = leadingComments(node);
 
-  // A blank line parts a file's header or a section heading from the declaration. TypeScript
+  // A blank line separates a file's header or a section heading from the declaration. TypeScript
   // still attaches the last doc comment across one.
   const lastDoc = leading.findLastIndex((it) => it.kind === "doc");
   let attached = true;

@@ -15,9 +15,7 @@ interface Common {
   getLibFiles(): { fileName: string; text: string }[];
 }
 
-const COMMON = createRequire(createRequire(import.meta.url).resolve("ts-morph")).resolve(
-  "@ts-morph/common",
-);
+const COMMON = createRequire(import.meta.url).resolve("@ts-morph/common");
 
 const CACHE_FOLDER = cacheFolderOf(PACKAGE_ROOT);
 
@@ -56,6 +54,7 @@ function save(): void {
     if (script) writeSealed(`${CACHE_FOLDER}/${name}`, script.createCachedData());
 }
 
+// This file is private to the package, which is why package.json pins its exact version.
 load(createRequire(COMMON).resolve("./typescript"));
 
 export const { ts, getLibFiles }: Common = load(COMMON) as Common;

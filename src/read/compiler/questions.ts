@@ -1,4 +1,5 @@
 // Questions about the checker's types.
+import { copiedFrom, instantiationOf, mappedKeyOf, mappedTypeOf } from "./internals.js";
 import { findNode, isLib, ts, type TS } from "./ts.js";
 
 const { TypeFlags, ObjectFlags } = ts;
@@ -36,12 +37,6 @@ export function isSameType(a: TS.Type, b: TS.Type): boolean {
   return !!(a.flags & TypeFlags.Freshable) && regular(a) === regular(b);
 }
 
-/** The `any` that the checker puts in place of what it cannot resolve. */
-export function isErrorType(type: TS.Type): boolean {
-  const name = (type as { intrinsicName?: string }).intrinsicName;
-  return !!(type.flags & TypeFlags.Any) && (name === "error" || name === "unresolved");
-}
-
 /** `{}` as written, which every value but `null` and `undefined` fits. */
 export function isEmptyLiteral(type: TS.Type): boolean {
   if (!(objectFlagsOf(type) & ObjectFlags.Anonymous) || type.getProperties().length) return false;
@@ -65,43 +60,14 @@ export function isArraySymbol(symbol: TS.Symbol | undefined): boolean {
   return /^(?:Readonly)?Array$/.test(builtinName(symbol) ?? "");
 }
 
-/** The key that a mapped type's property was made from, before any `as` clause. The checker has no public way to ask. */
-export function mappedKeyOf(property: TS.Symbol): TS.Type | undefined {
-  return (property as { links?: { keyType?: TS.Type } }).links?.keyType;
-}
-
-/** The mapped type that made a property. The checker has no public way to ask. */
-export function mappedTypeOf(property: TS.Symbol): TS.Type | undefined {
-  return (property as { links?: { mappedType?: TS.Type } }).links?.mappedType;
-}
-
-interface Mapper {
-  source?: TS.Type;
-  target?: TS.Type;
-  sources?: TS.Type[];
-  targets?: TS.Type[];
-  mapper2?: Mapper;
-}
-
-/** An instantiated object type's parameters, with the types that they stand for. The checker has no public way to ask. */
-export function instantiationOf(type: TS.Type): { parameter: TS.Type; argument: TS.Type }[] {
-  let { mapper } = type as { mapper?: Mapper };
-  while (mapper?.mapper2) mapper = mapper.mapper2;
-  const parameters = mapper?.sources ?? [mapper?.source];
-  return (mapper?.targets ?? (mapper?.target ? [mapper.target] : [])).map((argument, i) => ({
-    parameter: parameters[i]!,
-    argument,
-  }));
-}
-
 /**
  * Where a property is declared. The checker forgets that behind `[K in keyof T & string]` or an `as`
  * clause, so the key is looked up in the type arguments that the mapping takes its keys from.
  */
 export function declarationOf(property: TS.Symbol): TS.Declaration | undefined {
   if (property.declarations?.length) return property.declarations[0];
-  const { links } = property as { links?: { syntheticOrigin?: TS.Symbol } };
-  if (links?.syntheticOrigin) return declarationOf(links.syntheticOrigin);
+  const original = copiedFrom(property);
+  if (original) return declarationOf(original);
   const key = keyText(mappedKeyOf(property));
   const mapping = mappedTypeOf(property)?.symbol.declarations?.[0] as TS.MappedTypeNode | undefined;
   if (key === undefined || !mapping) return undefined;

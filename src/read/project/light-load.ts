@@ -1,7 +1,7 @@
-// Decides whether the light load may be believed. It lacks packages, globals and most members of
+// Decides whether the light load gives the same result as the full one. It lacks packages, globals and most members of
 // library types, so it serves only for syntax that is known never to look at those. Any syntax
 // that is not listed here gets the full load.
-import { isGlobal, referenceName } from "../trace/names.js";
+import { isGlobal, referenceName } from "../compiler/syntax.js";
 import { perSession, type Session } from "../session.js";
 import { findNode, isForeign, isLib, ts, type TS } from "../compiler/ts.js";
 

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { slashed, type Disk } from "../../io/disk.js";
 import { Stop, UsageError } from "../../diagnostics/errors.js";
 import type { Problem } from "../../diagnostics/problem.js";
-import { parseJsonc } from "../compiler/json.js";
+import { matchFiles } from "../compiler/internals.js";
 import { ts, type TS } from "../compiler/ts.js";
 
 export interface Project {
@@ -141,19 +141,10 @@ function configProblem(error: TS.Diagnostic, path: string): Problem {
       text: error.file.text,
       offset: error.start ?? 0,
     },
+    code: "project",
     message: ts.flattenDiagnosticMessageText(error.messageText, " "),
     fix: `Correct ${error.file ? "the tsconfig" : path}, or install the package that it extends.`,
   };
-}
-
-/** JSON with comments and trailing commas, as in a tsconfig; `undefined` if there is no such file. */
-export function readJson(disk: Disk, path: string): unknown {
-  const text = readText(disk, path);
-  if (text === undefined) return undefined;
-  const { json, errors } = parseJsonc(path, text);
-  if (errors.length) throw new Stop(configProblem(errors[0]!, path));
-  if (json === undefined) throw new Stop({ message: "It is empty.", fix: "Write {}." });
-  return json;
 }
 
 export function readText(disk: Disk, path: string): string | undefined {
@@ -161,7 +152,7 @@ export function readText(disk: Disk, path: string): string | undefined {
   return bytes && ts.sys.readFile(path);
 }
 
-/** The compiler's own matching of `include` and `exclude`, over recorded listings. It has no public form that takes them. */
+/** The compiler's own matching of `include` and `exclude`, over recorded listings. */
 function listFiles(
   disk: Disk,
   folder: string,
@@ -178,7 +169,6 @@ function listFiles(
       all.filter((it) => kindOf(it) === kind).map((it) => it.name);
     return { files: named("file"), directories: named("folder") };
   };
-  const { matchFiles } = ts as unknown as { matchFiles: (...args: unknown[]) => string[] };
   const realpath = (path: string): string => disk.realpath(path);
   return matchFiles(
     folder,

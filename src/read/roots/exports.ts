@@ -1,7 +1,7 @@
 // How generated code can import a declaration.
 import type { Export } from "../../model/shape.js";
-import { isGlobal } from "../trace/names.js";
-import type { Loader } from "../project/program.js";
+import { isGlobal } from "../compiler/syntax.js";
+import type { Loader } from "../project/loader.js";
 import { perSession, type Session } from "../session.js";
 import { ts, type TS } from "../compiler/ts.js";
 

@@ -13,11 +13,12 @@ import { fillContainers } from "../shapes/containers.js";
 import type { Doc } from "../comments/docs.js";
 import { exportOf, exportPathOf } from "./exports.js";
 import { followSymbol } from "../trace/follow.js";
-import { checkSymbol, isGlobal } from "../trace/names.js";
-import type { Loader } from "../project/program.js";
-import { REACH, type Session } from "../session.js";
+import { checkSymbol } from "../trace/check-names.js";
+import type { Loader } from "../project/loader.js";
+import type { Session } from "../session.js";
 import { describe, readShape } from "../shapes/shapes.js";
-import { isTypeDeclaration } from "./find.js";
+import { isGlobal, isTypeDeclaration } from "../compiler/syntax.js";
+import { instanceWithDefaults } from "../compiler/internals.js";
 import { isForeign, sourceOf, ts, type TS } from "../compiler/ts.js";
 
 export interface Wanted {
@@ -43,12 +44,18 @@ export function readOutput(
   if (!path)
     session.report({
       at,
+      code: "not-exported",
       message: `${name} is not exported, so generated code cannot import it.`,
       fix: "Export it.",
     });
   if (!ts.isEnumDeclaration(node) && node.typeParameters?.some((it) => !it.default)) {
     const fix = `Tag an alias that gives its arguments: /** @structured */ export type My${name} = ${name}<string>.`;
-    session.report({ at, message: `${name} is generic, so it has no single schema.`, fix });
+    session.report({
+      at,
+      code: "generic",
+      message: `${name} is generic, so it has no single schema.`,
+      fix,
+    });
     return undefined;
   }
   const origins = followSymbol(session, symbol, []) ?? [];
@@ -62,6 +69,7 @@ export function readOutput(
   if (isNever(shape)) {
     session.report({
       at,
+      code: "empty-type",
       message: `No value fits ${name}: it is never.`,
       fix: "Correct the type.",
     });
@@ -82,23 +90,10 @@ export function readOutput(
 
 /** A generic type whose parameters all have defaults stands for its instance with those. */
 function instanceOf({ checker }: Session, symbol: TS.Symbol, node: TS.Node): TS.Type {
-  if (!(node as TS.InterfaceDeclaration).typeParameters)
-    return checker.getDeclaredTypeOfSymbol(symbol);
-  // The checker instantiates only what a reference names, so this makes one beside the declaration.
-  const reference = ts.factory.createTypeReferenceNode((node as TS.InterfaceDeclaration).name.text);
-  Object.assign(reference, {
-    parent: node,
-    flags: ts.NodeFlags.None,
-    pos: node.pos,
-    end: node.end,
-  });
-  Object.assign(reference.typeName, {
-    parent: reference,
-    flags: ts.NodeFlags.None,
-    pos: node.pos,
-    end: node.end,
-  });
-  return checker.getTypeFromTypeNode(reference);
+  const declaration = node as TS.InterfaceDeclaration;
+  return declaration.typeParameters
+    ? instanceWithDefaults(checker, declaration)
+    : checker.getDeclaredTypeOfSymbol(symbol);
 }
 
 function descriptionOf(shape: Shape): string | undefined {
@@ -119,6 +114,7 @@ export function wireNameOf(
   if (!/^[\w-]{1,64}$/.test(wireName)) {
     session.report({
       at: tag?.argument ? tag.at : at,
+      code: "name",
       message: `${JSON.stringify(wireName)} cannot be sent as a name: providers take 1 to 64 ASCII letters, digits, _ and -.`,
       fix: `Name it with @${tagName} my_name. A description goes before the tag, or on the next line.`,
     });
@@ -133,6 +129,7 @@ export function targetsOf(session: Session, docs: Doc[]): Target[] | undefined {
   if (names.length && names.every((it) => TARGET_NAMES.includes(it))) return names;
   session.report({
     at: tag.at,
+    code: "tag",
     message: `@targets needs a list of ${TARGET_NAMES.join(", ")}.`,
     fix: "Correct the list.",
   });
@@ -166,14 +163,14 @@ export function typesNamed(session: Session, name: string, files: TS.SourceFile[
       : path.slice(1).reduce(member, global);
     const declaration = symbol?.declarations?.find(isTypeDeclaration);
     if (module && !symbol && file.statements.some(ts.isExportDeclaration))
-      session.need(REACH.packages);
+      session.needsFullLoad = true;
     if (!symbol || !declaration || found.has(symbol) || (!module && !isGlobal(declaration)))
       continue;
-    const isReachable =
+    const isImportable =
       !isForeign(declaration) && exportPathOf(session, declaration, symbol)?.at(-1) === path.at(-1);
     found.set(
       symbol,
-      isReachable || !module || symbol === fallback ? { symbol } : { symbol, via: { file, path } },
+      isImportable || !module || symbol === fallback ? { symbol } : { symbol, via: { file, path } },
     );
   }
   return [...found.values()];

@@ -1,6 +1,6 @@
 // Reads a function tagged `@tool`.
 import { parseJson } from "../../../templates/runtime/core/json.js";
-import { childPath } from "../../diagnostics/problem.js";
+import { childPath, type ProblemCode } from "../../diagnostics/problem.js";
 import {
   joinText,
   membersOf,
@@ -11,19 +11,19 @@ import {
   type Shape,
 } from "../../model/shape.js";
 import { fillContainers } from "../shapes/containers.js";
-import { refuseContext } from "./context.js";
+import { refuseContext } from "./context-parameters.js";
 import type { Doc } from "../comments/docs.js";
 import { exportOf, exportPathOf } from "./exports.js";
-import { awaited, commented } from "../trace/follow.js";
-import { checkEncoding, checkNames } from "../trace/names.js";
+import { awaited, writtenWithComment } from "../trace/follow.js";
+import { checkEncoding, checkNames } from "../trace/check-names.js";
 import { readField } from "../shapes/objects.js";
-import { NO_SCOPE, opaque, type Origin } from "../trace/origin.js";
+import { NO_SCOPE, untraceable, type Origin } from "../trace/origin.js";
 import { targetsOf, wireNameOf } from "./outputs.js";
-import type { Loader } from "../project/program.js";
+import type { Loader } from "../project/loader.js";
 import type { Session } from "../session.js";
 import { readShape } from "../shapes/shapes.js";
-import { suspectsInNode } from "../trace/untraced.js";
-import type { Tagged } from "./find.js";
+import { constraintsInNode } from "../trace/hidden-constraints.js";
+import type { Tagged } from "./find-tagged.js";
 import { sourceOf, ts, type TS } from "../compiler/ts.js";
 import { alternativesOf, isUndefined } from "../compiler/questions.js";
 
@@ -45,16 +45,21 @@ export function readTool(
     path && path.at(-1) !== "default" ? path.at(-1)! : (node.name?.getText() ?? "default"));
   const [doc] = session.docsOf(statement) as [Doc];
   checkEncoding(session, statement);
-  const refuse = (message: string, fix: string): undefined =>
-    void session.report({ at, message, fix });
+  const refuse = (code: ProblemCode, message: string, fix: string): undefined =>
+    void session.report({ at, code, message, fix });
 
   const [signature, ...overloads] = session.checker.getTypeOfSymbol(symbol).getCallSignatures();
   if (!path)
-    return refuse(`${name} is not exported, so generated code cannot import it.`, "Export it.");
+    return refuse(
+      "not-exported",
+      `${name} is not exported, so generated code cannot import it.`,
+      "Export it.",
+    );
   if (!signature?.declaration)
-    return refuse(`${name} is not a function.`, "Put @tool on a function.");
+    return refuse("signature", `${name} is not a function.`, "Put @tool on a function.");
   if (overloads.length || signature.typeParameters) {
     return refuse(
+      overloads.length ? "signature" : "generic",
       `${name} is ${overloads.length ? "overloaded" : "generic"}, so it has no single schema.`,
       "Tag a function that calls it with fixed types.",
     );
@@ -72,7 +77,13 @@ export function readTool(
   for (const tag of [...doc.constraints, doc.default, doc.ignore, doc.open, doc.depth]) {
     const fix =
       "Put it in a doc comment directly before the parameter: f(/** @minimum 1 */ count: number).";
-    if (tag) session.report({ at: tag.at, message: "This tag cannot apply to a function.", fix });
+    if (tag)
+      session.report({
+        at: tag.at,
+        code: "tag",
+        message: "This tag cannot apply to a function.",
+        fix,
+      });
   }
   const fields = signature.parameters.map((it) => readParameter(session, it, name, notes));
   const result = readResult(session, signature, name);
@@ -128,10 +139,13 @@ function originsOf(
   inferredFrom: TS.Node | undefined,
 ): Origin[] {
   if (!annotation) {
-    return opaque(inferredFrom ? suspectsInNode(session, inferredFrom) : []).origins();
+    return untraceable(inferredFrom ? constraintsInNode(session, inferredFrom) : []).origins();
   }
   checkNames(session, annotation);
-  return commented(session, annotation, { ...NO_SCOPE, unbound: opaque([]) }).origins();
+  return writtenWithComment(session, annotation, {
+    ...NO_SCOPE,
+    otherParameters: untraceable([]),
+  }).origins();
 }
 
 /** `undefined` for one that is ignored. */
@@ -148,6 +162,7 @@ function readParameter(
   if (!node.type && type.flags & ts.TypeFlags.Any)
     session.report({
       at: sourceOf(node),
+      code: "signature",
       message: "This parameter has no type.",
       fix: "Give it one.",
     });
@@ -179,6 +194,7 @@ function checkNamed(session: Session, node: TS.ParameterDeclaration, path: strin
     session.report({
       at: sourceOf(node),
       path,
+      code: "signature",
       message: "A tool cannot have a rest parameter.",
       fix,
     });
@@ -186,6 +202,7 @@ function checkNamed(session: Session, node: TS.ParameterDeclaration, path: strin
     session.report({
       at: sourceOf(node),
       path,
+      code: "signature",
       message: "This parameter has no name to show the model.",
       fix,
     });

@@ -25,9 +25,9 @@ function memberOf(json: unknown, key: string): unknown {
 }
 
 /** `undefined` for what only running the program could tell. */
-function valueOf(session: Session, symbol: TS.Symbol | undefined, trail: TS.Node[]): unknown {
+function valueOf(session: Session, symbol: TS.Symbol | undefined, visiting: TS.Node[]): unknown {
   const node = symbol?.valueDeclaration;
-  if (!node || trail.includes(node)) return undefined;
+  if (!node || visiting.includes(node)) return undefined;
   if (ts.isEnumMember(node)) return session.checker.getConstantValue(node);
   const isFixed = ts.isVariableDeclaration(node)
     ? ts.getCombinedNodeFlags(node) & ts.NodeFlags.Const
@@ -35,11 +35,11 @@ function valueOf(session: Session, symbol: TS.Symbol | undefined, trail: TS.Node
   if (!isFixed) return undefined;
   const { initializer, type } = node as TS.VariableDeclaration;
   const written = initializer ?? (type && ts.isLiteralTypeNode(type) ? type.literal : undefined);
-  return written && evaluate(session, written, [...trail, node]);
+  return written && evaluate(session, written, [...visiting, node]);
 }
 
-function evaluate(session: Session, node: TS.Node, trail: TS.Node[]): unknown {
-  const inner = (it: TS.Node): unknown => evaluate(session, it, trail);
+function evaluate(session: Session, node: TS.Node, visiting: TS.Node[]): unknown {
+  const inner = (it: TS.Node): unknown => evaluate(session, it, visiting);
   if (
     ts.isAsExpression(node) ||
     ts.isSatisfiesExpression(node) ||
@@ -53,11 +53,11 @@ function evaluate(session: Session, node: TS.Node, trail: TS.Node[]): unknown {
   if (node.kind === ts.SyntaxKind.NullKeyword) return null;
   if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.MinusToken)
     return ts.isNumericLiteral(node.operand) ? -Number(node.operand.text) : undefined;
-  if (ts.isIdentifier(node)) return valueOf(session, session.symbolOf(node), trail);
+  if (ts.isIdentifier(node)) return valueOf(session, session.symbolOf(node), visiting);
   if (ts.isPropertyAccessExpression(node))
     return (
       memberOf(inner(node.expression), node.name.text) ??
-      valueOf(session, session.symbolOf(node), trail)
+      valueOf(session, session.symbolOf(node), visiting)
     );
   if (ts.isArrayLiteralExpression(node)) {
     const items = node.elements.map(inner);

@@ -4,9 +4,9 @@ import type { Constraints } from "../../model/constraints.js";
 import type { Container, Ref } from "../../model/shape.js";
 import { areAlike, hashOf } from "../trace/alike.js";
 import { asInherited, type Doc, type Tag } from "../comments/docs.js";
-import { arrayOf, collectionOf, tupleOf } from "./collections.js";
+import { arrayOf, collectionOf, tupleOf } from "./arrays.js";
 import type { Match } from "../trace/match.js";
-import { declarationsOf, mappedNode, mappedSource } from "../trace/members.js";
+import { declarationsOf, mappedNode, mappedSource } from "../trace/fields.js";
 import { objectOf } from "./objects.js";
 import type { Origin } from "../trace/origin.js";
 import { isBrand, LEAVE_OUT, type Refusal } from "./scalars.js";
@@ -233,6 +233,7 @@ export function fillContainers(session: Session): boolean {
       session.report({
         at: sourceOf(endless.place.node),
         path: endless.place.path.slice(0, 200),
+        code: "limit",
         message: "This type expands without end: each level is a new, larger type.",
         fix: "Let the recursion use the same type arguments at every level.",
       });

@@ -3,11 +3,11 @@ import { parseJson } from "../../../templates/runtime/core/json.js";
 import { membersOf, type Default, type Shape } from "../../model/shape.js";
 import { constantNamed } from "./constants.js";
 import type { Doc } from "../comments/docs.js";
-import { parseJsonc } from "../compiler/json.js";
+import { syntaxErrorsOf } from "../compiler/internals.js";
 import { enumMemberOf } from "./scalars.js";
 import type { Session } from "../session.js";
 import { isRefused } from "./shapes.js";
-import type { TS } from "../compiler/ts.js";
+import { ts, type TS } from "../compiler/ts.js";
 import { alternativesOf } from "../compiler/questions.js";
 
 const NAME = /^[\p{L}_$][\p{L}\d_$]*(?:\.[\p{L}\d_$]+)*$/u;
@@ -36,6 +36,7 @@ export function defaultOf(
     ) {
       session.reject(doc, {
         at,
+        code: "default",
         message: `@default names ${text}, ${constant ? "whose value is not written out in literals" : "which is not in scope"}.`,
         fix: `Write the value itself, or name a const that this file declares or imports. For the text, write "${text}" in quotes.`,
       });
@@ -55,6 +56,7 @@ export function defaultOf(
   if (json !== undefined) return { json, at, foreign: doc.foreign };
   session.reject(doc, {
     at,
+    code: "default",
     message: `@default needs a JSON value, but has ${argument ? JSON.stringify(argument) : "nothing"}.`,
     fix: 'Write text in quotes, as in @default "two words", and put prose before the tags.',
   });
@@ -77,7 +79,9 @@ function enumValue(text: string, type: TS.Type): unknown {
 /** JSON as TypeScript would spell it: with single quotes, bare keys and trailing commas. */
 function literalValue(text: string): unknown {
   if (!/^['[{]/.test(text)) return undefined;
-  const { json, errors } = parseJsonc("default.json", text);
+  const file = ts.parseJsonText("default.json", text);
+  const errors = syntaxErrorsOf(file);
+  const json: unknown = ts.convertToObject(file, errors);
   const DOUBLE_QUOTES_EXPECTED = 1327;
   return errors.every((it) => it.code === DOUBLE_QUOTES_EXPECTED) && !text.includes("__proto__")
     ? json

@@ -9,27 +9,22 @@ import {
   type Shape,
 } from "../../model/shape.js";
 import { compareText } from "../../text.js";
-import { withBounds, withInnerBounds } from "../trace/narrowed.js";
+import { withWiderTypes, withWiderParts } from "../trace/wider-types.js";
 import type { Job, Place } from "./containers.js";
 import { defaultOf } from "./defaults.js";
-import { lookUp } from "../trace/items.js";
-import { inside, untraced } from "./collections.js";
-import {
-  fieldOf,
-  indexOf,
-  keysOf,
-  type WrittenField,
-  type WrittenIndex,
-} from "../trace/members.js";
-import { basesOf } from "../trace/names.js";
-import { propertiesOf } from "../trace/order.js";
+import { lookUp } from "../trace/indexed-access.js";
+import { inside, untracedOrigins } from "./arrays.js";
+import { fieldOf, indexOf, keysOf, type WrittenField, type WrittenIndex } from "../trace/fields.js";
+import { basesOf } from "../compiler/syntax.js";
+import { propertiesOf } from "../trace/stable-order.js";
 import { LEAVE_OUT } from "./scalars.js";
 import type { Session } from "../session.js";
 import { readShape, refuse, REFUSED } from "./shapes.js";
-import { suspectsOfOrigins } from "../trace/untraced.js";
+import { constraintsInOrigins } from "../trace/hidden-constraints.js";
+import { hasSymbolKey } from "../compiler/internals.js";
 import { isLib, sourceOf, ts, type TS } from "../compiler/ts.js";
 import { alternativesOf, isUndefined, objectFlagsOf } from "../compiler/questions.js";
-import { undeclaredField } from "../trace/values.js";
+import { undeclaredField } from "../trace/inferred.js";
 
 export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
   checkBases(session, job.type);
@@ -50,12 +45,13 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
     const path = (session.path = childPath(job.place.path, name));
     const written =
       fieldOf(session, job.origin, name) ??
-      undeclaredField(session, property, suspectsOfOrigins(session, [job.origin]));
+      undeclaredField(session, property, constraintsInOrigins(session, [job.origin]));
     const node = written.node && !isLib(written.node) ? written.node : job.place.node;
-    if (String(property.escapedName).startsWith("__@") && !written.docs.some((doc) => doc.ignore)) {
+    if (hasSymbolKey(property) && !written.docs.some((doc) => doc.ignore)) {
       session.report({
         at: sourceOf(node),
         path: job.place.path,
+        code: "unsupported-type",
         message: "A symbol is a key here, which JSON cannot hold.",
         fix: LEAVE_OUT,
       });
@@ -63,15 +59,17 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
     }
     const type = session.checker.getTypeOfSymbol(property);
     const { origins } = written;
-    if (job.origin.bounds || signature) {
+    if (job.origin.widerTypes || signature) {
       const key = session.checker.getStringLiteralType(name);
       const isCovered = session.checker
         .getIndexInfosOfType(job.type)
         .some((it) => session.checker.isTypeAssignableTo(key, it.keyType));
-      const inherited = withInnerBounds(session, origins, job.origin, (bound) =>
-        lookUp(session, bound, key),
+      const inherited = withWiderParts(session, origins, job.origin, (wider) =>
+        lookUp(session, wider, key),
       );
-      written.origins = withBounds(session, inherited, [isCovered ? signature?.values : undefined]);
+      written.origins = withWiderTypes(session, inherited, [
+        isCovered ? signature?.values : undefined,
+      ]);
     }
     const field = readField(
       session,
@@ -120,6 +118,7 @@ export function readField(
     const message = "@ignore cannot apply to a required field: the parsed value would lack it.";
     session.reject(ignore, {
       at: ignore.ignore!.at,
+      code: "tag",
       message,
       fix: "Add a ? to the field, or leave it out with Omit.",
     });
@@ -136,6 +135,7 @@ export function readField(
   if (isNever(shape) && !optional) {
     session.report({
       at: field.at,
+      code: "empty-type",
       message: "This required field is never, so no value fits the type.",
       fix: "Correct its type, or add a ? to it.",
     });
@@ -151,6 +151,7 @@ export function readField(
     const message = "@default cannot apply to a required field: it is never absent.";
     session.reject(withDefault, {
       at: withDefault.default!.at,
+      code: "default",
       message,
       fix: "Add a ? to the field, or remove the tag.",
     });
@@ -171,6 +172,7 @@ function checkBases(session: Session, type: TS.Type): void {
   session.unresolved.push({
     at: sourceOf(written[0]!),
     path: session.path,
+    code: "type-error",
     message: `${type.symbol.name} extends something that is not an object type, so its fields are unknown.`,
     fix: "Extend only interfaces and object types; use & to combine a union with other fields.",
   });
@@ -216,11 +218,11 @@ function readIndex(
   const value = readShape(
     session,
     first.type,
-    withInnerBounds(
+    withWiderParts(
       session,
-      written?.values ?? untraced(session, job),
+      written?.values ?? untracedOrigins(session, job),
       job.origin,
-      (bound) => indexOf(session, bound)?.values,
+      (wider) => indexOf(session, wider)?.values,
     ),
     inside(job, "[*]"),
   ).shape;

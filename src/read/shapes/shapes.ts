@@ -13,7 +13,7 @@ import {
   type Member,
   type Shape,
 } from "../../model/shape.js";
-import { settleBounds } from "../trace/narrowed.js";
+import { inheritConstraints } from "../trace/wider-types.js";
 import { containerOf, type Place } from "./containers.js";
 import type { Doc } from "../comments/docs.js";
 import { isEquivalent, matchOrigins, type Match } from "../trace/match.js";
@@ -21,13 +21,8 @@ import { typeOfOrigin, type Origin } from "../trace/origin.js";
 import { enumMemberOf, scalarOf, type Refusal } from "./scalars.js";
 import { perSession, type Session } from "../session.js";
 import { idOf, sourceOf, ts, type TS } from "../compiler/ts.js";
-import {
-  alternativesOf,
-  isErrorType,
-  isNullish,
-  isUndefined,
-  PRIMITIVE,
-} from "../compiler/questions.js";
+import { isErrorType } from "../compiler/internals.js";
+import { alternativesOf, isNullish, isUndefined, PRIMITIVE } from "../compiler/questions.js";
 
 /** Stands in for a type that was refused, so that the rest can still be checked. */
 export const REFUSED: Member = { kind: "enum", values: ["(refused)"] };
@@ -64,16 +59,16 @@ export function readShape(
       own &&
       own.flags & PRIMITIVE &&
       !origin.docs.length &&
-      !(origin.name ?? origin.unionName ?? origin.bounds ?? origin.parts[0]!.suspects);
+      !(origin.name ?? origin.unionName ?? origin.widerTypes ?? origin.parts[0]!.hiddenConstraints);
     key = key && isBare && !origin.uncertain ? `${key} ${idOf(own)}` : "";
   }
   const known = bareReadings(session, undefined);
   let reading = known.get(key);
   if (reading) return reading;
   reading = readAnew(session, type, origins, place, fieldDocs);
-  const isSound =
+  const isReusable =
     membersOf(reading.shape).every((it) => it.kind !== "ref") && !isRefused(reading.shape);
-  if (key && isSound) known.set(key, reading);
+  if (key && isReusable) known.set(key, reading);
   return reading;
 }
 
@@ -86,26 +81,28 @@ function readAnew(
   type: TS.Type,
   origins: Origin[],
   place: Place,
-  fieldDocs: Doc[] = [],
+  fieldDocs: Doc[],
 ): Reading {
   session.path = place.path;
   if (isErrorType(type)) {
     session.unresolved.push({
       at: sourceOf(place.node),
       path: place.path,
+      code: "type-error",
       message: "The compiler cannot work out this type.",
       fix: "Run tsc, and correct the error that it reports here or in what this type is made from.",
     });
     return { shape: REFUSED, docs: [] };
   }
   const { matches, unmatched } = matchOrigins(session, type, origins);
-  for (const match of matches) if (match.origin.bounds) match.origin = settleBounds(session, match);
+  for (const match of matches)
+    if (match.origin.widerTypes) match.origin = inheritConstraints(session, match);
   const applied = new Set<object>();
   const alternatives = matches
     .filter((match) => !(place.absentIsUndefined && isUndefined(match.type)))
     .map((match): Alternative => {
       const docs = [...new Set([...fieldDocs, ...match.origin.docs])];
-      checkSuspects(session, match, docs, place);
+      checkHiddenConstraints(session, match, docs, place);
       const member = readMember(session, match, docs, place, applied);
       const own = member.kind === "ref" ? (match.origin.own ?? []) : [];
       return { member, docs: docs.filter((doc) => !own.includes(doc)), match };
@@ -162,6 +159,7 @@ export function refuse(
   session.report({
     at: sourceOf(place.node),
     path: place.path,
+    code: "unsupported-type",
     message: `${session.checker.typeToString(type)} ${refused}.`,
     fix,
   });
@@ -180,11 +178,12 @@ export function constraintsFor(
     if (KEYWORDS[tag.keyword] !== kind) continue;
     applied.add(tag);
     constraints = withConstraint(constraints, { keyword: tag.keyword, value: tag.value });
-    const bounds = contradiction(constraints);
-    if (bounds)
+    const conflict = contradiction(constraints);
+    if (conflict)
       session.report({
         at: tag.at,
-        message: `No value meets both ${bounds}.`,
+        code: "empty-type",
+        message: `No value meets both ${conflict}.`,
         fix: "Correct one of them.",
       });
   }
@@ -236,6 +235,7 @@ export function checkApplied(
   const cannotApply = (name: string, at: Doc["constraints"][number]["at"], needs: string): void =>
     session.reject(doc, {
       at,
+      code: "tag",
       message: `@${name} cannot apply to ${typeText()}: it needs ${needs}.`,
       fix: "Remove the tag. To constrain an array's items, put the tag on an alias of the item type.",
     });
@@ -247,18 +247,24 @@ export function checkApplied(
     cannotApply("maxDepth", doc.depth.at, "a recursive type");
 }
 
-function checkSuspects(session: Session, { type, origin }: Match, docs: Doc[], place: Place): void {
+function checkHiddenConstraints(
+  session: Session,
+  { type, origin }: Match,
+  docs: Doc[],
+  place: Place,
+): void {
   const { checker } = session;
   if (isNullish(type)) return;
   const isLike = (other: TS.Type): boolean =>
     withPlaceholders(type).some((it) => isEquivalent(checker, it, other));
-  const suspect = origin.parts
-    .flatMap((part) => part.suspects ?? [])
+  const hidden = origin.parts
+    .flatMap((part) => part.hiddenConstraints ?? [])
     .find((it) => !docs.includes(it.doc) && alternativesOf(it.type).some(isLike));
-  if (!suspect) return;
+  if (!hidden) return;
   session.report({
     at: sourceOf(place.node),
-    message: `The constraints on ${suspect.name} may apply to this ${checker.typeToString(type)}, but cannot be traced to it.`,
+    code: "untraced-constraint",
+    message: `The constraints on ${hidden.name} may apply to this ${checker.typeToString(type)}, but cannot be traced to it.`,
     fix: "Write this type out, or give the function or constant that it comes from a type annotation.",
   });
 }

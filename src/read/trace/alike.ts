@@ -1,6 +1,6 @@
 // One checked type can be written in ways that give it different tags or order: `Email[]` and
 // `string[]`. This tells whether two ways are the same, however deep the difference lies.
-import type { Origin, Part, Written } from "./origin.js";
+import type { Origin, Part, WrittenType } from "./origin.js";
 import { idOf } from "../compiler/ts.js";
 
 /** Only types that expand without end get this far. Two of those count as different, which loses nothing. */
@@ -30,32 +30,34 @@ function zip<T>(left: T[], right: T[]): [T, T][] {
   return left.map((it, i) => [it, right[i]!]);
 }
 
-function boundIn({ scope }: Pick<Part, "scope">): Written[] {
-  return scope ? [...scope.bindings.values(), ...(scope.unbound ? [scope.unbound] : [])] : [];
+function typeArgumentsIn({ scope }: Pick<Part, "scope">): WrittenType[] {
+  return scope
+    ? [...scope.bindings.values(), ...(scope.otherParameters ? [scope.otherParameters] : [])]
+    : [];
 }
 
-function argumentsOf(part: Part): Written[] {
-  return part.suspects ? [] : (part.args ?? (part.node ? boundIn(part) : []));
+function argumentsOf(part: Part): WrittenType[] {
+  return part.hiddenConstraints ? [] : (part.args ?? (part.node ? typeArgumentsIn(part) : []));
 }
 
-function innerOf({ parts, bounds = [] }: Origin): Written[] {
+function innerOf({ parts, widerTypes = [] }: Origin): WrittenType[] {
   return [
     ...parts.flatMap(argumentsOf),
-    ...bounds.map((origins) => ({ origins: () => origins, suspects: () => [] })),
+    ...widerTypes.map((origins) => ({ origins: () => origins, hiddenConstraints: () => [] })),
   ];
 }
 
 /** All of an origin but what `innerOf` gives. */
-function outlineOf({ parts, bounds = [] }: Origin): string {
+function outlineOf({ parts, widerTypes = [] }: Origin): string {
   const outlines = parts.map((part) => {
-    if (part.suspects) return `?${part.suspects.map((it) => idOf(it.doc))}`;
+    if (part.hiddenConstraints) return `?${part.hiddenConstraints.map((it) => idOf(it.doc))}`;
     const declaration = part.args ? part.symbol : part.node;
     return `${declaration ? idOf(declaration) : ""}<${argumentsOf(part).length}>`;
   });
-  return `${outlines.join("&")}/${bounds.length}`;
+  return `${outlines.join("&")}/${widerTypes.length}`;
 }
 
-function surfaceOf(written: Written): string {
+function surfaceOf(written: WrittenType): string {
   const leaf = (part: Part): unknown =>
     part.type && !part.node && !part.args ? idOf(part.type) : "";
   return written
@@ -65,13 +67,13 @@ function surfaceOf(written: Written): string {
 }
 
 /** A generic alias is followed anew at each level of its recursion, but with the same arguments. */
-function identityOf(written: Written): string {
+function identityOf(written: WrittenType): string {
   if (!written.node) return partsOf(written);
-  return `${idOf(written.node)}(${boundIn(written).map(partsOf).join(";")})`;
+  return `${idOf(written.node)}(${typeArgumentsIn(written).map(partsOf).join(";")})`;
 }
 
-function partsOf(written: Written): string {
-  const idsOf = ({ docs, parts, bounds }: Origin): string =>
-    `${docs.map(idOf)}:${parts.map(idOf)}:${bounds?.map(idOf) ?? ""}`;
+function partsOf(written: WrittenType): string {
+  const idsOf = ({ docs, parts, widerTypes }: Origin): string =>
+    `${docs.map(idOf)}:${parts.map(idOf)}:${widerTypes?.map(idOf) ?? ""}`;
   return written.origins().map(idsOf).join("|");
 }

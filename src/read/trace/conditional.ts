@@ -1,19 +1,19 @@
 // Follows a conditional type into the branch that the checker takes, or into both where that cannot be told.
 import { distribute, follow, written } from "./follow.js";
-import { lookUp } from "./items.js";
+import { lookUp } from "./indexed-access.js";
 import {
   bind,
   NO_SCOPE,
   once,
-  opaque,
+  untraceable,
   typeOfOrigin,
   type Origin,
   type Scope,
-  type Trail,
-  type Written,
+  type Expansion,
+  type WrittenType,
 } from "./origin.js";
 import type { Session } from "../session.js";
-import { suspectsIn, suspectsInParameters } from "./untraced.js";
+import { constraintsIn, constraintsInParameters } from "./hidden-constraints.js";
 import { findNode, ts, type TS } from "../compiler/ts.js";
 import { isArraySymbol, PRIMITIVE } from "../compiler/questions.js";
 
@@ -21,13 +21,13 @@ export function followConditional(
   session: Session,
   node: TS.ConditionalTypeNode,
   outer: Scope,
-  trail: Trail,
+  expansion: Expansion,
 ): Origin[] {
   const branches = (scope: Scope, checked: Origin[]): Origin[] => {
     const holds = findNode(node.extendsType, ts.isInferTypeNode)
       ? matchesPattern(session, checked, node.extendsType)
-      : isAssignable(session, checked, follow(session, node.extendsType, scope, trail));
-    const next = holds === undefined ? { ...trail, guessing: true } : trail;
+      : isAssignable(session, checked, follow(session, node.extendsType, scope, expansion));
+    const next = holds === undefined ? { ...expansion, inUndecidedBranch: true } : expansion;
     const origins = [
       ...(holds === false
         ? []
@@ -39,7 +39,7 @@ export function followConditional(
   return (
     distribute(session, node.checkType, outer, (scope, alternative) =>
       branches(scope, [alternative]),
-    ) ?? branches(outer, follow(session, node.checkType, outer, trail))
+    ) ?? branches(outer, follow(session, node.checkType, outer, expansion))
   );
 }
 
@@ -102,19 +102,21 @@ function withInferred(
   checked: Origin[],
 ): Scope {
   let scope = outer;
-  const suspects = once(() => [
-    ...suspectsIn(session, node.checkType, outer),
+  const hiddenConstraints = once(() => [
+    ...constraintsIn(session, node.checkType, outer),
     ...(ts.isFunctionTypeNode(node.extendsType) && !ts.isInferTypeNode(node.extendsType.type)
-      ? suspectsInParameters(session, checked)
+      ? constraintsInParameters(session, checked)
       : []),
   ]);
   findNode(node.extendsType, (it) => {
     if (!ts.isInferTypeNode(it)) return false;
     const origins = once(() => {
       const found = checked.map((origin) => inferred(session, node.extendsType, it, origin));
-      return found.includes(undefined) ? opaque(suspects()).origins() : (found.flat() as Origin[]);
+      return found.includes(undefined)
+        ? untraceable(hiddenConstraints()).origins()
+        : (found.flat() as Origin[]);
     });
-    const binding: Written = { origins, suspects };
+    const binding: WrittenType = { origins, hiddenConstraints };
     scope = bind(scope, session.symbolOf(it.typeParameter.name)!, binding);
     return false;
   });

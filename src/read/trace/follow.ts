@@ -2,56 +2,56 @@
 import { followConditional } from "./conditional.js";
 import { withoutDescription, withoutFieldTags } from "../comments/docs.js";
 import { intersect } from "./intersect.js";
-import { lookUp } from "./items.js";
-import { keysOf } from "./members.js";
-import { referenceName } from "./names.js";
+import { lookUp } from "./indexed-access.js";
+import { keysOf } from "./fields.js";
+import { referenceName } from "../compiler/syntax.js";
 import {
   bind,
   mapDocs,
   NO_SCOPE,
   once,
-  opaque,
+  untraceable,
   originOf,
   typeOfOrigin,
   withDocs,
   type Origin,
   type Scope,
-  type Trail,
-  type Written,
+  type Expansion,
+  type WrittenType,
 } from "./origin.js";
-import { inStableOrder } from "./order.js";
+import { inStableOrder } from "./stable-order.js";
 import { perSession, type Session } from "../session.js";
-import { suspectsIn } from "./untraced.js";
+import { constraintsIn } from "./hidden-constraints.js";
 import { findNode, isLib, ts, type TS } from "../compiler/ts.js";
 import { alternativesOf, builtinName, PRIMITIVE } from "../compiler/questions.js";
 
-const START: Trail = { aliases: [], guessing: false };
+const START: Expansion = { aliases: [], inUndecidedBranch: false };
 const MAX_ALIASES = 60;
 
 export function written(
   session: Session,
   node: TS.Node,
   scope: Scope,
-  trail: Trail = START,
-): Written {
+  expansion: Expansion = START,
+): WrittenType {
   return {
-    origins: once(() => follow(session, node, scope, trail)),
-    suspects: once(() => suspectsIn(session, node, scope)),
+    origins: once(() => follow(session, node, scope, expansion)),
+    hiddenConstraints: once(() => constraintsIn(session, node, scope)),
     node,
     scope,
   };
 }
 
 /** A type argument, tuple element or the like, which may have a comment of its own. */
-export function commented(
+export function writtenWithComment(
   session: Session,
   node: TS.Node,
   scope: Scope,
-  trail: Trail = START,
-): Written {
+  expansion: Expansion = START,
+): WrittenType {
   return {
-    origins: once(() => followCommented(session, node, scope, trail)),
-    suspects: once(() => suspectsIn(session, node, scope)),
+    origins: once(() => followCommented(session, node, scope, expansion)),
+    hiddenConstraints: once(() => constraintsIn(session, node, scope)),
     node,
     scope,
   };
@@ -61,9 +61,9 @@ export function followCommented(
   session: Session,
   node: TS.Node,
   scope: Scope,
-  trail: Trail = START,
+  expansion: Expansion = START,
 ): Origin[] {
-  const origins = follow(session, node, scope, trail);
+  const origins = follow(session, node, scope, expansion);
   return ts.isUnionTypeNode(node) ? origins : withDocs(origins, session.docsOf(node));
 }
 
@@ -97,35 +97,37 @@ export function follow(
   session: Session,
   node: TS.Node,
   outerScope: Scope,
-  trail: Trail = START,
+  expansion: Expansion = START,
 ): Origin[] {
   if ((ts.isToken(node) && node.kind !== ts.SyntaxKind.ThisType) || ts.isLiteralTypeNode(node)) {
     return keywordOrigins(session, session.checker.getTypeFromTypeNode(node as TS.TypeNode));
   }
   if (ts.isParenthesizedTypeNode(node))
-    return followCommented(session, node.type, outerScope, trail);
+    return followCommented(session, node.type, outerScope, expansion);
   if (ts.isUnionTypeNode(node)) {
     return node.types
-      .flatMap((it) => followCommented(session, it, outerScope, trail))
+      .flatMap((it) => followCommented(session, it, outerScope, expansion))
       .map((it) => (it.unionName ? { ...it, unionName: undefined } : it));
   }
   const type = checkedType(session, node, outerScope);
   const scope = type ? NO_SCOPE : outerScope;
-  const origins = followOperator(session, node, scope, trail);
-  if (origins) return type ? settle(session, origins, type) : origins;
-  const suspects = suspectsIn(session, node, scope);
+  const origins = followOperator(session, node, scope, expansion);
+  if (origins) return type ? withCheckedType(session, origins, type) : origins;
+  const hiddenConstraints = constraintsIn(session, node, scope);
   const symbol = ts.isTypeQueryNode(node) ? session.symbolOf(node.exprName) : undefined;
-  if (!type) return opaque(suspects).origins();
-  return inStableOrder(session.checker, type).map((it) => originOf({ type: it, suspects, symbol }));
+  if (!type) return untraceable(hiddenConstraints).origins();
+  return inStableOrder(session.checker, type).map((it) =>
+    originOf({ type: it, hiddenConstraints, symbol }),
+  );
 }
 
-/** Gives a lone origin the type that the checker has for the whole. */
-export function settle(session: Session, origins: Origin[], type: TS.Type): Origin[] {
+/** Gives a single origin the type that the checker has for the whole. */
+export function withCheckedType(session: Session, origins: Origin[], type: TS.Type): Origin[] {
   const [only] = origins;
   if (!only || origins.length > 1 || only.parts.length > 1 || only.parts[0]!.type === type)
     return origins;
   if (!type.isUnion()) return [{ ...only, parts: [{ ...only.parts[0], type }] }];
-  return only.parts[0]!.suspects
+  return only.parts[0]!.hiddenConstraints
     ? inStableOrder(session.checker, type).map((it) => ({
         ...only,
         parts: [{ ...only.parts[0], type: it }],
@@ -137,23 +139,23 @@ function followOperator(
   session: Session,
   node: TS.Node,
   scope: Scope,
-  trail: Trail,
+  expansion: Expansion,
 ): Origin[] | undefined {
   if (ts.isArrayTypeNode(node))
-    return [originOf({ node, args: [written(session, node.elementType, scope, trail)] })];
+    return [originOf({ node, args: [written(session, node.elementType, scope, expansion)] })];
   if (ts.isTupleTypeNode(node) || ts.isTypeLiteralNode(node) || ts.isFunctionTypeNode(node))
-    return [originOf({ node, scope, trail })];
+    return [originOf({ node, scope, expansion })];
   if (ts.isMappedTypeNode(node)) return followMapped(session, node, scope);
-  if (ts.isConditionalTypeNode(node)) return followConditional(session, node, scope, trail);
+  if (ts.isConditionalTypeNode(node)) return followConditional(session, node, scope, expansion);
   if (ts.isIntersectionTypeNode(node)) {
     return intersect(
       session,
-      node.types.map((it) => followCommented(session, it, scope, trail)),
+      node.types.map((it) => followCommented(session, it, scope, expansion)),
     );
   }
-  if (ts.isIndexedAccessTypeNode(node)) return followIndex(session, node, scope, trail);
+  if (ts.isIndexedAccessTypeNode(node)) return followIndex(session, node, scope, expansion);
   if (ts.isTypeOperatorNode(node)) {
-    const operand = follow(session, node.type, scope, trail);
+    const operand = follow(session, node.type, scope, expansion);
     return node.operator === ts.SyntaxKind.KeyOfKeyword ? followKeyof(session, operand) : operand;
   }
   const name = referenceName(node);
@@ -164,34 +166,34 @@ function followOperator(
     if (
       !type ||
       symbol.flags & (ts.SymbolFlags.Function | ts.SymbolFlags.Method) ||
-      trail.aliases.includes(type)
+      expansion.aliases.includes(type)
     )
       return undefined;
-    const unbound = opaque(suspectsIn(session, node, scope));
+    const otherParameters = untraceable(constraintsIn(session, node, scope));
     const origins = follow(
       session,
       type,
-      { bindings: new Map(), unbound },
-      { ...trail, aliases: [...trail.aliases, type] },
+      { bindings: new Map(), otherParameters },
+      { ...expansion, aliases: [...expansion.aliases, type] },
     );
     const docs =
       symbol.flags & ts.SymbolFlags.Property ? session.docsOf(symbol.valueDeclaration!) : [];
     return withDocs(origins, docs.map(withoutFieldTags));
   }
   if (symbol.flags & ts.SymbolFlags.TypeParameter)
-    return (scope.bindings.get(symbol) ?? scope.unbound)?.origins();
+    return (scope.bindings.get(symbol) ?? scope.otherParameters)?.origins();
   const args =
     (node as TS.TypeReferenceNode).typeArguments?.map((it) =>
-      commented(session, it, scope, trail),
+      writtenWithComment(session, it, scope, expansion),
     ) ?? [];
-  return followSymbol(session, symbol, args, trail);
+  return followSymbol(session, symbol, args, expansion);
 }
 
 export function followSymbol(
   session: Session,
   symbol: TS.Symbol,
-  args: Written[],
-  trail: Trail = START,
+  args: WrittenType[],
+  expansion: Expansion = START,
 ): Origin[] | undefined {
   if (symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class))
     return [originOf({ symbol, args })];
@@ -202,12 +204,15 @@ export function followSymbol(
   if (alias.type.kind === ts.SyntaxKind.IntrinsicKeyword)
     return symbol.name === "NoInfer" ? args[0]?.origins() : undefined;
   if (symbol.name === "Awaited" && isLib(alias)) return args[0] && awaited(args[0].origins());
-  if (trail.aliases.length > MAX_ALIASES || (trail.guessing && trail.aliases.includes(alias)))
+  if (
+    expansion.aliases.length > MAX_ALIASES ||
+    (expansion.inUndecidedBranch && expansion.aliases.includes(alias))
+  )
     return undefined;
   if (!alias.typeParameters) return plainAlias(session, alias)();
   return followAlias(session, alias, scopeOf(session, alias, args), {
-    ...trail,
-    aliases: [...trail.aliases, alias],
+    ...expansion,
+    aliases: [...expansion.aliases, alias],
   });
 }
 
@@ -235,9 +240,9 @@ function followAlias(
   session: Session,
   alias: TS.TypeAliasDeclaration,
   scope: Scope,
-  trail: Trail,
+  expansion: Expansion,
 ): Origin[] {
-  const origins = followCommented(session, alias.type, scope, trail);
+  const origins = followCommented(session, alias.type, scope, expansion);
   // The comment on a helper such as `DeepPartial` is about the helper, not about the data.
   const isHelper = alias.typeParameters && !ts.isTypeLiteralNode(alias.type);
   const docs = isHelper ? session.docsOf(alias).map(withoutDescription) : session.docsOf(alias);
@@ -261,7 +266,7 @@ function followEnum(session: Session, symbol: TS.Symbol): Origin[] {
 }
 
 /** Binds a declaration's type parameters. */
-export function scopeOf(session: Session, declaration: TS.Declaration, args: Written[]): Scope {
+export function scopeOf(session: Session, declaration: TS.Declaration, args: WrittenType[]): Scope {
   const parameters = (declaration as TS.InterfaceDeclaration).typeParameters ?? [];
   let scope: Scope = { bindings: new Map() };
   parameters.forEach((parameter, i) => {
@@ -282,7 +287,10 @@ export function distribute(
   const binding = symbol && scope.bindings.get(symbol);
   return binding?.origins().flatMap((origin) => {
     return each(
-      bind(scope, symbol!, { origins: () => [origin], suspects: binding.suspects }),
+      bind(scope, symbol!, {
+        origins: () => [origin],
+        hiddenConstraints: binding.hiddenConstraints,
+      }),
       origin,
     );
   });
@@ -293,7 +301,7 @@ function followMapped(session: Session, node: TS.MappedTypeNode, scope: Scope): 
   const each = (inner: Scope, source: Origin): Origin[] => {
     const type = typeOfOrigin(source);
     if (type && type.flags & PRIMITIVE) return [source];
-    // The result has the source's structure, so a bound on its items or depth still holds.
+    // The result has the source's structure, so a limit on its items or depth still holds.
     return [{ parts: [{ node, scope: inner }], docs: source.docs }];
   };
   const distributed =
@@ -307,10 +315,10 @@ function followIndex(
   session: Session,
   node: TS.IndexedAccessTypeNode,
   scope: Scope,
-  trail: Trail,
+  expansion: Expansion,
 ): Origin[] | undefined {
-  const keys = follow(session, node.indexType, scope, trail).map(typeOfOrigin);
-  const found = follow(session, node.objectType, scope, trail).flatMap((object) =>
+  const keys = follow(session, node.indexType, scope, expansion).map(typeOfOrigin);
+  const found = follow(session, node.objectType, scope, expansion).flatMap((object) =>
     keys.map((key) => key && lookUp(session, object, key)),
   );
   if (found.includes(undefined)) return undefined;

@@ -17,7 +17,8 @@ export function intersect(session: Session, operands: Origin[][]): Origin[] | un
 
 function both({ checker }: Session, a: Origin, b: Origin): Origin[] {
   const docs = [...new Set([...a.docs, ...b.docs])];
-  const bounds = (a.bounds ?? b.bounds) ? [...(a.bounds ?? []), ...(b.bounds ?? [])] : undefined;
+  const widerTypes =
+    (a.widerTypes ?? b.widerTypes) ? [...(a.widerTypes ?? []), ...(b.widerTypes ?? [])] : undefined;
   const uncertain = !!(a.uncertain || b.uncertain);
   const [x, y] = [typeOfOrigin(a), typeOfOrigin(b)];
   const isWide = (type: TS.Type | undefined): boolean =>
@@ -30,12 +31,12 @@ function both({ checker }: Session, a: Origin, b: Origin): Origin[] {
           (!!(wide.flags & PRIMITIVE) &&
             !(narrow.flags & ts.TypeFlags.Object) &&
             checker.isTypeAssignableTo(narrow, wide));
-    if (isWithin(x, y)) return [{ ...a, docs, bounds, uncertain }];
-    if (isWithin(y, x)) return [{ ...b, docs, bounds, uncertain }];
+    if (isWithin(x, y)) return [{ ...a, docs, widerTypes, uncertain }];
+    if (isWithin(y, x)) return [{ ...b, docs, widerTypes, uncertain }];
     if (isNullish(x) || isNullish(y) || (x.flags & PRIMITIVE && y.flags & PRIMITIVE)) return [];
   }
   if ((x && x === y && areAlike(a, b)) || isWide(x) || isWide(y))
-    return [{ ...(isWide(y) ? a : b), docs, bounds, uncertain }];
+    return [{ ...(isWide(y) ? a : b), docs, widerTypes, uncertain }];
   const parts: Part[] = [...a.parts, ...b.parts];
-  return [{ parts, docs: docs.map(withoutOpen), bounds, uncertain }];
+  return [{ parts, docs: docs.map(withoutOpen), widerTypes, uncertain }];
 }

@@ -1,16 +1,16 @@
 // Pairs the members of a checked union with the origins that they were written as.
 import { areAlike } from "./alike.js";
-import { keysOf } from "./members.js";
-import { inStableOrder } from "./order.js";
-import { opaque, originOf, typeOfOrigin, type Origin, type Part } from "./origin.js";
+import { keysOf } from "./fields.js";
+import { inStableOrder } from "./stable-order.js";
+import { untraceable, originOf, typeOfOrigin, type Origin, type Part } from "./origin.js";
 import { isConstraining } from "../comments/docs.js";
 import type { Session } from "../session.js";
-import { suspectsOfOrigins } from "./untraced.js";
+import { constraintsInOrigins } from "./hidden-constraints.js";
 import { idOf, ts, type TS } from "../compiler/ts.js";
+import { instantiationOf } from "../compiler/internals.js";
 import {
   alternativesOf,
   constituentsOf,
-  instantiationOf,
   isNullish,
   isSameType,
   objectFlagsOf,
@@ -38,20 +38,24 @@ export function matchOrigins(session: Session, type: TS.Type, origins: Origin[])
   const members = alternativesOf(type);
   const isWritten = members.every((member) => byType.has(member));
   const typesOf = new Map<Origin, TS.Type[]>();
-  const lost: Match[] = [];
+  const withoutOrigin: Match[] = [];
 
   for (const member of isWritten ? members : inStableOrder(session.checker, type)) {
     const found = originsFor(session, member, origins, byType.get(member));
     for (const origin of found)
       if (!typesOf.get(origin)?.push(member)) typesOf.set(origin, [member]);
-    if (!found.length) lost.push({ type: member, origin: lostOrigin(session, member, origins) });
+    if (!found.length)
+      withoutOrigin.push({ type: member, origin: fallbackOrigin(session, member, origins) });
   }
 
   const matches = origins.flatMap((origin): Match[] => {
-    const types = typesOf.get(origin) ?? absorbed(session, origin, typesOf);
+    const types = typesOf.get(origin) ?? foldedLiteral(session, origin, typesOf);
     return types.map((member) => ({ type: member, origin: withTypes(origin, member) }));
   });
-  return { matches: [...matches, ...lost], unmatched: origins.filter((it) => !typesOf.has(it)) };
+  return {
+    matches: [...matches, ...withoutOrigin],
+    unmatched: origins.filter((it) => !typesOf.has(it)),
+  };
 }
 
 function originsFor(
@@ -67,7 +71,7 @@ function originsFor(
   const isExact = (part: Part): unknown => part.type && isSameType(part.type, member);
   const exact = same ?? fitting(isExact);
   if (isNullish(member)) return exact?.slice(0, 1) ?? [];
-  const isUnknown = (part: Part): unknown => part.suspects && !part.type;
+  const isUnknown = (part: Part): unknown => part.hiddenConstraints && !part.type;
   const found =
     exact ??
     mostParts(fitting((part) => constituentFor(session, part, member, false))) ??
@@ -75,13 +79,15 @@ function originsFor(
     [];
   if (exact && !found.some((it) => it.uncertain)) return found;
 
-  // Only one of these is the member's real origin. Once constraints are at stake, none is picked on a guess.
+  // Only one of these is the member's real origin. If the choice would change a constraint, none is picked.
   const unknown = fitting((part) => isUnknown(part) || constituentFor(session, part, member, true));
   const candidates = [...found, ...(unknown?.filter((it) => it.parts.some(isUnknown)) ?? [])];
   const docsOf = (origin: Origin): string => origin.docs.map(idOf).join();
   const [first, ...others] = candidates;
   const isAgreed = others.every((it) => docsOf(it) === docsOf(first!) && areAlike(it, first!));
-  return isAgreed || !suspectsOfOrigins(session, candidates).length ? candidates.slice(0, 1) : [];
+  return isAgreed || !constraintsInOrigins(session, candidates).length
+    ? candidates.slice(0, 1)
+    : [];
 }
 
 function mostParts(origins: Origin[] | undefined): Origin[] | undefined {
@@ -140,14 +146,15 @@ function hasKeys(session: Session, type: TS.Type, part: Part): boolean {
 
 /** Tells apart the instances of one object type that a distributive type has made. */
 function hasBindings({ checker }: Session, type: TS.Type, { scope }: Part): boolean {
-  const bound = [...(scope?.bindings.values() ?? [])].flatMap((it) =>
+  const written = [...(scope?.bindings.values() ?? [])].flatMap((it) =>
     it.origins().map(typeOfOrigin),
   );
   const actual = instantiationOf(type).flatMap((it) => alternativesOf(it.argument));
-  if (bound.includes(undefined) || !actual.length) return true;
+  if (written.includes(undefined) || !actual.length) return true;
   return actual.every(
     (it) =>
-      it.flags & ts.TypeFlags.TypeParameter || bound.some((own) => isEquivalent(checker, own!, it)),
+      it.flags & ts.TypeFlags.TypeParameter ||
+      written.some((own) => isEquivalent(checker, own!, it)),
   );
 }
 
@@ -169,7 +176,7 @@ function couldBe(origins: Origin[], type: TS.Type): boolean {
 }
 
 /** The checker folds `Email | "none"` into `string`, which would put the literal under the constraint. */
-function absorbed(
+function foldedLiteral(
   { checker }: Session,
   origin: Origin,
   typesOf: Map<Origin, TS.Type[]>,
@@ -184,20 +191,20 @@ function absorbed(
   return covering.length && covering.every(isNarrowed) ? [type] : [];
 }
 
-function lostOrigin(session: Session, member: TS.Type, origins: Origin[]): Origin {
+function fallbackOrigin(session: Session, member: TS.Type, origins: Origin[]): Origin {
   const present = origins.filter(
     (it) => !isNullish(typeOfOrigin(it) ?? session.checker.getAnyType()),
   );
   const docs = present[0]?.docs.filter((doc) => present.every((it) => it.docs.includes(doc))) ?? [];
-  const suspects = isNullish(member) ? [] : suspectsOfOrigins(session, origins);
-  return withTypes({ ...originOf({ suspects }), docs }, member);
+  const hiddenConstraints = isNullish(member) ? [] : constraintsInOrigins(session, origins);
+  return withTypes({ ...originOf({ hiddenConstraints }), docs }, member);
 }
 
 /** Gives each part its checked type, and a part that could not be followed its declaration, where it has one. */
 function withTypes(origin: Origin, member: TS.Type): Origin {
   const pieces = constituentsOf(member);
   const parts = origin.parts.flatMap((part): Part[] => {
-    if (!part.suspects) {
+    if (!part.hiddenConstraints) {
       if (origin.parts.length === 1)
         return [part.type === member ? part : { ...part, type: member }];
       const own = pieces.filter(
@@ -206,7 +213,7 @@ function withTypes(origin: Origin, member: TS.Type): Origin {
       );
       return [part.type || own.length !== 1 ? part : { ...part, type: own[0] }];
     }
-    const { suspects } = part;
+    const { hiddenConstraints } = part;
     return (
       origin.parts.length === 1 ? pieces : part.type ? constituentsOf(part.type) : [undefined]
     ).map((type) => {
@@ -214,9 +221,13 @@ function withTypes(origin: Origin, member: TS.Type): Origin {
         type &&
         objectFlagsOf(type) & (ts.ObjectFlags.ClassOrInterface | ts.ObjectFlags.Reference) &&
         type.symbol;
-      if (!isDeclared || type.symbol.name.endsWith("Array")) return { type, suspects };
+      if (!isDeclared || type.symbol.name.endsWith("Array")) return { type, hiddenConstraints };
       const parameters = (type as TS.TypeReference).target?.localTypeParameters ?? [];
-      return { type, symbol: type.symbol, args: parameters.map(() => opaque(suspects)) };
+      return {
+        type,
+        symbol: type.symbol,
+        args: parameters.map(() => untraceable(hiddenConstraints)),
+      };
     });
   });
   return { ...origin, parts };

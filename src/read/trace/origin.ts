@@ -16,8 +16,8 @@ export interface Origin {
   unionName?: string | undefined;
   /** From a branch that may not be the one that the checker took. */
   uncertain?: boolean;
-  /** Wider types that it was also declared as. */
-  bounds?: Origin[][] | undefined;
+  /** What it was also declared as, such as a base type's field. Their constraints hold too. */
+  widerTypes?: Origin[][] | undefined;
 }
 
 export interface Part {
@@ -28,43 +28,48 @@ export interface Part {
   /** An interface or a class; for `typeof`, the value. */
   symbol?: TS.Symbol | undefined;
   /** Its type arguments, or an array's item. */
-  args?: Written[];
+  args?: WrittenType[];
   scope?: Scope;
-  trail?: Trail;
+  expansion?: Expansion;
   /** Set where the syntax cannot be followed: the constraints that may be hidden in it. */
-  suspects?: Suspect[];
+  hiddenConstraints?: HiddenConstraint[];
 }
 
 /** The aliases being expanded, and whether an undecided branch was taken among them. */
-export interface Trail {
+export interface Expansion {
   aliases: readonly TS.Node[];
-  guessing: boolean;
+  inUndecidedBranch: boolean;
 }
 
-export interface Suspect {
+/** A constrained declaration that is mentioned in syntax that cannot be followed. */
+export interface HiddenConstraint {
   name: string;
   doc: Doc;
   type: TS.Type;
 }
 
-export interface Written {
+/** A type as written, which is followed only when it is asked for. */
+export interface WrittenType {
   origins: () => Origin[];
-  suspects: () => Suspect[];
+  hiddenConstraints: () => HiddenConstraint[];
   /** The syntax that it follows, if any. */
   node?: TS.Node;
   scope?: Scope;
 }
 
 export interface Scope {
-  bindings: ReadonlyMap<TS.Symbol, Written>;
+  bindings: ReadonlyMap<TS.Symbol, WrittenType>;
   /** Stands for the type parameters that have no binding. */
-  unbound?: Written | undefined;
+  otherParameters?: WrittenType | undefined;
 }
 
 export const NO_SCOPE: Scope = { bindings: new Map() };
 
-export function bind(scope: Scope, symbol: TS.Symbol, written: Written): Scope {
-  return { bindings: new Map(scope.bindings).set(symbol, written), unbound: scope.unbound };
+export function bind(scope: Scope, symbol: TS.Symbol, written: WrittenType): Scope {
+  return {
+    bindings: new Map(scope.bindings).set(symbol, written),
+    otherParameters: scope.otherParameters,
+  };
 }
 
 export function once<T>(compute: () => T): () => T {
@@ -76,14 +81,14 @@ export function originOf(part: Part): Origin {
   return { parts: [part], docs: [] };
 }
 
-export function known(type: TS.Type): Written {
+export function known(type: TS.Type): WrittenType {
   const origins = [originOf({ type })];
-  return { origins: () => origins, suspects: () => [] };
+  return { origins: () => origins, hiddenConstraints: () => [] };
 }
 
-export function opaque(suspects: Suspect[]): Written {
-  const origins = [originOf({ suspects })];
-  return { origins: () => origins, suspects: () => suspects };
+export function untraceable(hiddenConstraints: HiddenConstraint[]): WrittenType {
+  const origins = [originOf({ hiddenConstraints })];
+  return { origins: () => origins, hiddenConstraints: () => hiddenConstraints };
 }
 
 export function withDocs(origins: Origin[], docs: Doc[]): Origin[] {

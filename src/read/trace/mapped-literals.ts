@@ -1,16 +1,17 @@
 // Fields that a mapped type makes from the entries of an object literal, as Drizzle makes a row from
 // its columns. An entry's comment is about the field, though the entry's own type is another.
 import { withoutDefault, withoutDescription, type Doc } from "../comments/docs.js";
-import { commented } from "./follow.js";
-import type { WrittenField } from "./members.js";
-import { checkNames } from "./names.js";
-import { inStableOrder, propertiesOf } from "./order.js";
-import { NO_SCOPE, originOf, type Suspect } from "./origin.js";
+import { writtenWithComment } from "./follow.js";
+import type { WrittenField } from "./fields.js";
+import { checkNames } from "./check-names.js";
+import { inStableOrder, propertiesOf } from "./stable-order.js";
+import { NO_SCOPE, originOf, type HiddenConstraint } from "./origin.js";
 import { perSession, type Session } from "../session.js";
-import { checkStrayTags } from "../comments/misplaced.js";
-import { suspectsInNode } from "./untraced.js";
+import { checkTagPlacement } from "./check-tag-placement.js";
+import { constraintsInNode } from "./hidden-constraints.js";
 import { ts, type TS } from "../compiler/ts.js";
-import { declarationOf, isNullish, mappedTypeOf } from "../compiler/questions.js";
+import { mappedTypeOf } from "../compiler/internals.js";
+import { declarationOf, isNullish } from "../compiler/questions.js";
 
 export function isMappedFromValue(property: TS.Symbol): boolean {
   const node = property.declarations?.length ? undefined : declarationOf(property);
@@ -37,7 +38,7 @@ export function keysByEntry(session: Session, properties: TS.Symbol[]): string[]
 export function fieldOfEntry(
   session: Session,
   property: TS.Symbol,
-  suspects: Suspect[],
+  hiddenConstraints: HiddenConstraint[],
 ): WrittenField {
   const { checker } = session;
   const node = declarationOf(property)!;
@@ -52,16 +53,16 @@ export function fieldOfEntry(
       checker.getNonNullableType(type),
   );
   for (const it of given) checkNames(session, it);
-  const inEntries = suspectsInEntries(session, mappedTypeOf(property)!);
+  const inEntries = constraintsInEntries(session, mappedTypeOf(property)!);
   const hidden = [
-    ...suspects.filter((it) => !inEntries.has(it.doc)),
-    ...inputs.flatMap((it) => suspectsInNode(session, it)),
+    ...hiddenConstraints.filter((it) => !inEntries.has(it.doc)),
+    ...inputs.flatMap((it) => constraintsInNode(session, it)),
   ];
   const origins = [
-    ...(annotation ? commented(session, annotation, NO_SCOPE).origins() : []),
+    ...(annotation ? writtenWithComment(session, annotation, NO_SCOPE).origins() : []),
     ...inStableOrder(checker, type)
       .filter((it) => !annotation || isNullish(it))
-      .map((it) => originOf({ type: it, suspects: hidden })),
+      .map((it) => originOf({ type: it, hiddenConstraints: hidden })),
   ];
   // One column is optional in an insert and required in a row.
   const isOptional = property.flags & ts.SymbolFlags.Optional;
@@ -69,9 +70,9 @@ export function fieldOfEntry(
 }
 
 /** What one entry mentions is no concern of another's field. */
-const suspectsInEntries = perSession((session: Session, mapped: TS.Type): Set<Doc> => {
+const constraintsInEntries = perSession((session: Session, mapped: TS.Type): Set<Doc> => {
   const literals = new Set(mapped.getProperties().flatMap((it) => declarationOf(it)?.parent ?? []));
-  return new Set([...literals].flatMap((it) => suspectsInNode(session, it)).map((it) => it.doc));
+  return new Set([...literals].flatMap((it) => constraintsInNode(session, it)).map((it) => it.doc));
 });
 
 export function entryDocs(session: Session, node: TS.Node): Doc[] {
@@ -79,7 +80,7 @@ export function entryDocs(session: Session, node: TS.Node): Doc[] {
     // A variable's prose is about the variable.
     if (ts.isVariableDeclaration(entry))
       return session.docsOf(entry.parent.parent).map(withoutDescription);
-    checkStrayTags(session, entry);
+    checkTagPlacement(session, entry);
     return session.docsOf(entry);
   });
 }

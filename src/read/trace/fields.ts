@@ -1,5 +1,5 @@
 // Where the fields and index signatures of a type are written.
-import { withBounds } from "./narrowed.js";
+import { withWiderTypes } from "./wider-types.js";
 import {
   asInherited,
   descriptionOnly,
@@ -7,29 +7,31 @@ import {
   withoutDescription,
   type Doc,
 } from "../comments/docs.js";
-import { isMappedFromValue, keysByEntry } from "./entries.js";
+import { isMappedFromValue, keysByEntry } from "./mapped-literals.js";
 import { followCommented, scopeOf, written } from "./follow.js";
 import { intersect } from "./intersect.js";
-import { basesOf, checkNames, checkSymbol } from "./names.js";
-import { propertiesOf } from "./order.js";
+import { basesOf } from "../compiler/syntax.js";
+import { checkNames, checkSymbol } from "./check-names.js";
+import { propertiesOf } from "./stable-order.js";
 import {
   bind,
   known,
   mapDocs,
-  opaque,
+  untraceable,
   originOf,
   typeOfOrigin,
   withDocs,
   type Origin,
   type Part,
   type Scope,
-  type Written,
+  type WrittenType,
 } from "./origin.js";
 import { perSession, type Session } from "../session.js";
-import { suspectsOfOrigins } from "./untraced.js";
+import { constraintsInOrigins } from "./hidden-constraints.js";
 import { sourceOf, ts, type TS } from "../compiler/ts.js";
-import { isArraySymbol, isUndefined, keyText, mappedKeyOf } from "../compiler/questions.js";
-import { undeclaredField } from "./values.js";
+import { mappedKeyOf } from "../compiler/internals.js";
+import { isArraySymbol, isUndefined, keyText } from "../compiler/questions.js";
+import { undeclaredField } from "./inferred.js";
 
 export interface WrittenField {
   origins: Origin[];
@@ -109,7 +111,7 @@ const mappedKeys = perSession((session: Session, part: Part): Origin[] =>
   written(session, mappedNode(part)!.typeParameter.constraint!, part.scope!).origins(),
 );
 
-export function mappedValue(session: Session, part: Part, key: Written): Origin[] {
+export function mappedValue(session: Session, part: Part, key: WrittenType): Origin[] {
   const node = mappedNode(part)!;
   if (!node.type) return [];
   const origins = followCommented(
@@ -161,7 +163,8 @@ export function fieldOf(session: Session, origin: Origin, name: string): Written
   const operands = fields.map((it) => it.origins);
   return {
     origins:
-      intersect(session, operands) ?? opaque(suspectsOfOrigins(session, operands.flat())).origins(),
+      intersect(session, operands) ??
+      untraceable(constraintsInOrigins(session, operands.flat())).origins(),
     docs: fields.flatMap((it) => it.docs),
     node: fields.at(-1)!.node,
   };
@@ -177,7 +180,7 @@ function fieldOfPart(session: Session, part: Part, name: string): WrittenField |
     (property && mappedKeyOf(property)) ??
     (node?.nameType ? undefined : session.checker.getStringLiteralType(name));
   if (!node || !key)
-    return undeclaredField(session, property, suspectsOfOrigins(session, [originOf(part)]));
+    return undeclaredField(session, property, constraintsInOrigins(session, [originOf(part)]));
   if (
     !part.type &&
     !mappedKeys(session, part).some((it) => (keyText(typeOfOrigin(it)) ?? name) === name)
@@ -187,9 +190,11 @@ function fieldOfPart(session: Session, part: Part, name: string): WrittenField |
   const sourceField = source && fieldOf(session, source, keyText(key) ?? name);
   if (source && !sourceField) checkPicked(session, source, key);
   const origins = mappedValue(session, part, known(key));
-  const isUnseen = origins.some((it) => it.parts.some(({ suspects }) => suspects));
-  if (property && !sourceField?.node && isUnseen && isMappedFromValue(property))
-    return undeclaredField(session, property, suspectsOfOrigins(session, [originOf(part)]));
+  const isUntraced = origins.some((it) =>
+    it.parts.some(({ hiddenConstraints }) => hiddenConstraints),
+  );
+  if (property && !sourceField?.node && isUntraced && isMappedFromValue(property))
+    return undeclaredField(session, property, constraintsInOrigins(session, [originOf(part)]));
   return {
     origins,
     docs: sourceField?.docs.map(descriptionOnly) ?? [],
@@ -208,6 +213,7 @@ function checkPicked(session: Session, source: Origin, key: TS.Type): void {
   session.unresolved.push({
     at: declaration && sourceOf(declaration),
     path: session.path,
+    code: "type-error",
     message: `${checker.typeToString(type)} has no key ${JSON.stringify(name)} to take a type from.`,
     fix: "Correct the key.",
   });
@@ -226,7 +232,7 @@ function declaredField(session: Session, body: Body, name: string): WrittenField
     );
     field = earlier
       ? {
-          origins: withBounds(session, origins, [field!.origins]),
+          origins: withWiderTypes(session, origins, [field!.origins]),
           docs: [...docs, ...earlier],
           node,
         }
@@ -262,7 +268,7 @@ export function indexOf(session: Session, origin: Origin): WrittenIndex | undefi
     if (part.type && !session.checker.getIndexInfosOfType(part.type).length) return [];
     const node = mappedNode(part);
     if (!node || node.nameType) {
-      const unknown = opaque(suspectsOfOrigins(session, [originOf(part)])).origins();
+      const unknown = untraceable(constraintsInOrigins(session, [originOf(part)])).origins();
       return [{ keys: unknown, values: unknown }];
     }
     const source = mappedSource(session, part);

@@ -2,7 +2,8 @@
 // `unknown`. So the compiler checks the syntax that was read, and no other.
 import type { Problem } from "../../diagnostics/problem.js";
 import type { Session } from "../session.js";
-import { isForeign, nodeAt, sourceAt, ts, type TS } from "./ts.js";
+import { diagnosticsOfNodes } from "../compiler/internals.js";
+import { isForeign, nodeAt, sourceAt, ts, type TS } from "../compiler/ts.js";
 
 /**
  * `asConfigured` gives the program with the project's own strictness, if reading is stricter.
@@ -21,6 +22,7 @@ export function typeErrors(
     )
     .map((it) => ({
       at: sourceAt(it.file!, it.start!),
+      code: "type-error",
       message: `The compiler cannot work out this type: ${ts.flattenDiagnosticMessageText(it.messageText, "\n").split("\n")[0]}`,
       fix: "Correct the type error; tsc reports it too.",
     }));
@@ -35,10 +37,8 @@ function errorsIn(program: TS.Program, read: Set<TS.Node>): TS.Diagnostic[] {
     const checked = ts.isExpression(node) ? ts.findAncestor(node, isChecked)! : node;
     if (!byFile.get(file)?.push(checked)) byFile.set(file, [checked]);
   }
-  // The last parameter is how editors check a region. It is not public.
-  const check = program.getSemanticDiagnostics as (...args: unknown[]) => TS.Diagnostic[];
   return [...byFile].flatMap(([file, nodes]) =>
-    check(file, undefined, nodes).filter(
+    diagnosticsOfNodes(program, file, nodes).filter(
       (it) => it.category === ts.DiagnosticCategory.Error && wasRead(nodeAt(file, it.start!), read),
     ),
   );

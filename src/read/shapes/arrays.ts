@@ -13,14 +13,14 @@ import {
   type Shape,
   type TupleShape,
 } from "../../model/shape.js";
-import { withInnerBounds } from "../trace/narrowed.js";
+import { withWiderParts } from "../trace/wider-types.js";
 import type { Job, Place } from "./containers.js";
 import { intersect } from "../trace/intersect.js";
-import { itemsOf } from "../trace/items.js";
-import { opaque, type Origin } from "../trace/origin.js";
+import { itemsOf } from "../trace/indexed-access.js";
+import { untraceable, type Origin } from "../trace/origin.js";
 import type { Session } from "../session.js";
 import { readShape, refuse } from "./shapes.js";
-import { suspectsOfOrigins } from "../trace/untraced.js";
+import { constraintsInOrigins } from "../trace/hidden-constraints.js";
 import { idOf, ts, type TS } from "../compiler/ts.js";
 import { builtinName } from "../compiler/questions.js";
 
@@ -30,8 +30,8 @@ export function inside(job: Job, step: string): Place {
   return { path: job.place.path + step, node: job.place.node, parent: job };
 }
 
-export function untraced(session: Session, job: Job): Origin[] {
-  return opaque(suspectsOfOrigins(session, [{ ...job.origin, docs: [] }])).origins();
+export function untracedOrigins(session: Session, job: Job): Origin[] {
+  return untraceable(constraintsInOrigins(session, [{ ...job.origin, docs: [] }])).origins();
 }
 
 function argumentsOf({ checker }: Session, job: Job): readonly TS.Type[] {
@@ -49,8 +49,8 @@ function list(items: Shape, constraints: Constraints): Filled<ArrayShape> {
 }
 
 function itemOrigins(session: Session, job: Job, index?: number): Origin[] {
-  const origins = itemsOf(session, job.origin, index) ?? untraced(session, job);
-  return withInnerBounds(session, origins, job.origin, (bound) => itemsOf(session, bound, index));
+  const origins = itemsOf(session, job.origin, index) ?? untracedOrigins(session, job);
+  return withWiderParts(session, origins, job.origin, (wider) => itemsOf(session, wider, index));
 }
 
 export function arrayOf(session: Session, job: Job): Filled<ArrayShape> {
@@ -74,9 +74,9 @@ export function collectionOf(session: Session, job: Job): Filled<ArrayShape> {
           )
         : undefined;
     };
-    const origins = withInnerBounds(
+    const origins = withWiderParts(
       session,
-      argumentOf(job.origin) ?? untraced(session, job),
+      argumentOf(job.origin) ?? untracedOrigins(session, job),
       job.origin,
       argumentOf,
     );

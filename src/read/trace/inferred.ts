@@ -1,33 +1,34 @@
 // Fields and items that no written type declares: those inferred from values, and those behind
 // syntax that cannot be followed.
 import { descriptionOnly } from "../comments/docs.js";
-import { entryDocs, fieldOfEntry, isMappedFromValue, withNamedEntries } from "./entries.js";
-import { settle, written } from "./follow.js";
-import type { WrittenField } from "./members.js";
-import { checkNames } from "./names.js";
-import { inStableOrder } from "./order.js";
-import { opaque, originOf, type Origin, type Part, type Suspect } from "./origin.js";
+import { entryDocs, fieldOfEntry, isMappedFromValue, withNamedEntries } from "./mapped-literals.js";
+import { withCheckedType, written } from "./follow.js";
+import type { WrittenField } from "./fields.js";
+import { checkNames } from "./check-names.js";
+import { inStableOrder } from "./stable-order.js";
+import { untraceable, originOf, type Origin, type Part, type HiddenConstraint } from "./origin.js";
 import type { Session } from "../session.js";
-import { suspectsInNode } from "./untraced.js";
+import { constraintsInNode } from "./hidden-constraints.js";
 import { ts, type TS } from "../compiler/ts.js";
-import { mappedKeyOf } from "../compiler/questions.js";
+import { mappedKeyOf } from "../compiler/internals.js";
 
 export function undeclaredField(
   session: Session,
   property: TS.Symbol | undefined,
-  suspects: Suspect[],
+  hiddenConstraints: HiddenConstraint[],
 ): WrittenField {
-  if (property && isMappedFromValue(property)) return fieldOfEntry(session, property, suspects);
+  if (property && isMappedFromValue(property))
+    return fieldOfEntry(session, property, hiddenConstraints);
   const node = property?.declarations?.[0];
-  const unknown = opaque(suspects);
+  const unknown = untraceable(hiddenConstraints);
   if (!node) return { origins: unknown.origins(), docs: [], node };
   const docs = mappedKeyOf(property) ? entryDocs(session, node) : session.docsOf(node);
   const { type, initializer } = node as Partial<TS.PropertyDeclaration>;
   if (type && mappedKeyOf(property)) {
-    // An unseen mapping may or may not have kept the field's type, and with it the constraints.
-    const hidden = [...suspects, ...suspectsInNode(session, node)];
+    // A mapping that cannot be followed may or may not have kept the field's type, and with it the constraints.
+    const hidden = [...hiddenConstraints, ...constraintsInNode(session, node)];
     if (hidden.length)
-      return { origins: opaque(hidden).origins(), docs: docs.map(descriptionOnly), node };
+      return { origins: untraceable(hidden).origins(), docs: docs.map(descriptionOnly), node };
   }
   const value = ts.isShorthandPropertyAssignment(node) ? node.name : initializer;
   const annotation = type ?? (value && annotationOf(session, value));
@@ -35,12 +36,12 @@ export function undeclaredField(
     checkNames(session, annotation);
     const origins = written(session, annotation, {
       bindings: new Map(),
-      unbound: unknown,
+      otherParameters: unknown,
     }).origins();
     const isUntyped = !mappedKeyOf(property) && !origins[0]?.parts[0]!.type;
     return {
       origins: isUntyped
-        ? settle(session, origins, session.checker.getTypeOfSymbol(property))
+        ? withCheckedType(session, origins, session.checker.getTypeOfSymbol(property))
         : origins,
       docs,
       node,
@@ -50,7 +51,7 @@ export function undeclaredField(
     mappedKeyOf(property) &&
     withNamedEntries(session, node).slice(1).some(ts.isPropertyAssignment)
   )
-    return fieldOfEntry(session, property, suspects);
+    return fieldOfEntry(session, property, hiddenConstraints);
   const isSum =
     value && ts.isBinaryExpression(value) && value.operatorToken.kind === ts.SyntaxKind.PlusToken;
   const isComputed =
@@ -58,10 +59,10 @@ export function undeclaredField(
   const hidden = isComputed
     ? []
     : value
-      ? [...suspects, ...suspectsInNode(session, value)]
-      : suspects;
+      ? [...hiddenConstraints, ...constraintsInNode(session, value)]
+      : hiddenConstraints;
   const origins = inStableOrder(session.checker, session.checker.getTypeOfSymbol(property)).map(
-    (it) => originOf({ type: it, suspects: hidden }),
+    (it) => originOf({ type: it, hiddenConstraints: hidden }),
   );
   return { origins, docs, node };
 }
@@ -83,14 +84,15 @@ function annotationOf(session: Session, value: TS.Expression): TS.TypeNode | und
 /** The items of an inferred array or tuple. Those of `[…] as const` keep their order. */
 export function undeclaredItems(
   { checker }: Session,
-  { type, suspects = [] }: Part,
+  { type, hiddenConstraints = [] }: Part,
   index: number | undefined,
 ): Origin[] {
-  if (!checker.isTupleType(type!) && !checker.isArrayType(type!)) return opaque(suspects).origins();
+  if (!checker.isTupleType(type!) && !checker.isArrayType(type!))
+    return untraceable(hiddenConstraints).origins();
   const types = checker.getTypeArguments(type as TS.TypeReference);
   const chosen =
     index === undefined ? types : types.slice(Math.min(index, types.length - 1)).slice(0, 1);
   return chosen
     .flatMap((it) => inStableOrder(checker, it))
-    .map((it) => originOf({ type: it, suspects }));
+    .map((it) => originOf({ type: it, hiddenConstraints }));
 }

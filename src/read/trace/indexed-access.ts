@@ -1,12 +1,12 @@
 // Where the items of an array or tuple are written, and what `T[K]` stands for.
 import { follow } from "./follow.js";
 import { intersect } from "./intersect.js";
-import { bodyOf, fieldOf, indexOf, mappedNode, mappedSource, mappedValue } from "./members.js";
+import { bodyOf, fieldOf, indexOf, mappedNode, mappedSource, mappedValue } from "./fields.js";
 import { known, NO_SCOPE, typeOfOrigin, withDocs, type Origin, type Part } from "./origin.js";
 import type { Session } from "../session.js";
 import { sourceOf, ts, type TS } from "../compiler/ts.js";
 import { isArraySymbol, keyText } from "../compiler/questions.js";
-import { undeclaredItems } from "./values.js";
+import { undeclaredItems } from "./inferred.js";
 
 /** An array's items; for a tuple, those at `index`, or all of them. */
 export function itemsOf(session: Session, origin: Origin, index?: number): Origin[] | undefined {
@@ -32,7 +32,7 @@ function itemsOfPart(
       known(index === undefined ? checker.getNumberType() : checker.getNumberLiteralType(index)),
     );
   }
-  if (part.suspects && type && checker.isArrayLikeType(type))
+  if (part.hiddenConstraints && type && checker.isArrayLikeType(type))
     return undeclaredItems(session, part, index);
   return bodyOf(session, part)
     ?.bases.map((base) => itemsOf(session, base, index))
@@ -45,7 +45,7 @@ const isRest = (it: TS.Node): boolean =>
 function elementsOf(
   session: Session,
   node: TS.TupleTypeNode,
-  { scope = NO_SCOPE, trail }: Part,
+  { scope = NO_SCOPE, expansion }: Part,
   index: number | undefined,
 ): Origin[] | undefined {
   const originsOf = (element: TS.Node): Origin[] => {
@@ -56,7 +56,7 @@ function elementsOf(
       session,
       isWrapped ? (element as TS.RestTypeNode).type : element,
       scope,
-      isRest(element) ? trail : undefined,
+      isRest(element) ? expansion : undefined,
     );
   };
   const itemsIn = (element: TS.Node, at?: number): Origin[] | undefined => {
@@ -99,6 +99,7 @@ function checkSpread(session: Session, element: TS.Node, origins: Origin[]): voi
   const message = `@${tag.keyword} cannot be kept on an array that is spread into a tuple.`;
   session.report({
     at: sourceOf(element),
+    code: "untraced-constraint",
     message,
     fix: "Write the elements out, or spread an array without the tag.",
   });

@@ -1,29 +1,18 @@
-// Finds the declarations tagged `@structured` or `@tool`, and the tags that miss their mark.
+// Finds the declarations tagged `@structured` or `@tool`, and reports those tags where they cannot apply.
 import { commentsIn } from "../comments/text.js";
 import { outsideDocComment, type Doc } from "../comments/docs.js";
 import type { Session } from "../session.js";
 import { nearMiss, splitTags } from "../comments/vocabulary.js";
+import { isTypeDeclaration } from "../compiler/syntax.js";
 import { sourceAt, ts, type TS } from "../compiler/ts.js";
 
 const ROOT_TAGS = ["structured", "tool"];
 const CANDIDATE = /(?<=[\s*/])@(?:s[a-z]{7,11}|tool)\b(?![/-])/gi;
 
-/** Where a file's text may have one of the two tags, or a slip for one. */
+/** Where a file's text may have one of the two tags, or a misspelling of one. */
 export function tagOffsets(text: string): number[] {
   const isTag = (word: string): boolean => ROOT_TAGS.includes(word) || !!nearMiss(word, ROOT_TAGS);
   return [...text.matchAll(CANDIDATE)].filter((it) => isTag(it[0].slice(1))).map((it) => it.index);
-}
-
-export type TypeDeclaration =
-  TS.InterfaceDeclaration | TS.TypeAliasDeclaration | TS.ClassDeclaration | TS.EnumDeclaration;
-
-export function isTypeDeclaration(node: TS.Node): node is TypeDeclaration {
-  return (
-    ts.isInterfaceDeclaration(node) ||
-    ts.isTypeAliasDeclaration(node) ||
-    ts.isClassDeclaration(node) ||
-    ts.isEnumDeclaration(node)
-  );
 }
 
 export interface Tagged {
@@ -48,7 +37,7 @@ export function taggedIn(session: Session, file: TS.SourceFile): Tagged[] {
     tagged.push({ node, doc });
   }
   session.path = "";
-  for (const offset of unclaimed) reportStray(session, file, offset);
+  for (const offset of unclaimed) reportMisplaced(session, file, offset);
   return tagged;
 }
 
@@ -58,7 +47,7 @@ function statementsOf(node: TS.Node | undefined): TS.Statement[] {
   return node.statements.flatMap((it) => (ts.isModuleDeclaration(it) ? statementsOf(it) : [it]));
 }
 
-function reportStray(session: Session, file: TS.SourceFile, offset: number): void {
+function reportMisplaced(session: Session, file: TS.SourceFile, offset: number): void {
   let token: TS.Node = file;
   for (
     let child: TS.Node | undefined = file;
@@ -76,14 +65,16 @@ function reportStray(session: Session, file: TS.SourceFile, offset: number): voi
   // In an ordinary comment, the word may be prose; only at its start is it meant as a tag.
   if (!tag || (comment.kind !== "doc" && comment.body.slice(0, tag.index).trim())) return;
   const at = sourceAt(file, offset);
-  if (tag.fault) return session.report({ ...tag.fault, at });
-  if (comment.kind !== "doc") return session.report(outsideDocComment(tag.name, at));
+  if (tag.fault) return session.report({ ...tag.fault, code: "tag", at });
+  if (comment.kind !== "doc")
+    return session.report({ ...outsideDocComment(tag.name, at), code: "tag" });
   const place =
     tag.name === "tool"
       ? "an exported function"
       : "an exported interface, type alias, class or enum";
   session.report({
     at,
+    code: "tag",
     message: `@${tag.name} cannot apply here.`,
     fix: `Put the comment directly above ${place}, or put the word in backticks if it is prose.`,
   });

@@ -1,11 +1,13 @@
-// Builds programs that load no more of a project than their reach allows.
+// Builds programs from a project's files, parsing each file once.
 import { dirname } from "node:path";
-import { isGenerated } from "../../emit/modules/banner.js";
+import { isGenerated } from "../../banner.js";
 import type { Disk } from "../../io/disk.js";
 import { getLibFiles } from "../compiler/load.js";
 import { readText, SOURCE_FILE, type Project } from "./tsconfig.js";
-import { REACH, type Reach } from "../session.js";
 import { LIB_FOLDER, ts, type TS } from "../compiler/ts.js";
+
+/** How much of a project is loaded: its own tagged modules, or all that `tsc` loads, packages included. */
+export type Load = "light" | "full";
 
 /** Parsed files. Watch mode keeps one for its whole life; files that a build no longer uses are dropped. */
 export class ParseCache {
@@ -128,17 +130,17 @@ export class Loader {
     const { strict = false, strictNullChecks = strict } = this.project.options;
     return strictNullChecks
       ? undefined
-      : this.program(rootNames, REACH.packages, { strict, strictNullChecks });
+      : this.program(rootNames, "full", { strict, strictNullChecks });
   }
 
-  program(rootNames: string[], reach: Reach, overrides?: TS.CompilerOptions): TS.Program {
+  program(rootNames: string[], load: Load, overrides?: TS.CompilerOptions): TS.Program {
     const options = {
       ...this.#options,
       ...overrides,
-      lib: this.#libs(reach),
-      types: reach === REACH.own ? [] : (this.#options.types ?? ["*"]),
+      lib: this.#libs(load),
+      types: load === "light" ? [] : (this.#options.types ?? ["*"]),
     };
-    // A bound file remembers these options.
+    // The compiler stores what follows from these options on the parsed file.
     const variant = [options.module, options.moduleDetection, options.jsx].join();
     const host: TS.CompilerHost = {
       ...this.#host,
@@ -162,7 +164,7 @@ export class Loader {
         literals.map((literal) => {
           const mode = ts.getModeForUsageLocation(file, literal, options);
           const found =
-            reach === REACH.own
+            load === "light"
               ? this.#resolveOwn(literal.text, from, mode)
               : this.resolve(literal.text, from, mode);
           return {
@@ -174,8 +176,8 @@ export class Loader {
     return ts.createProgram({ rootNames: [...rootNames, LIB_FOLDER + URL_LIB], options, host });
   }
 
-  #libs(reach: Reach): string[] {
-    if (reach === REACH.own) return LEAST_LIBS;
+  #libs(load: Load): string[] {
+    if (load === "light") return LEAST_LIBS;
     // The project's own libraries decide what `keyof string[]` is.
     const { lib, target = ts.ScriptTarget.ESNext } = this.project.options;
     if (!lib) return [...LEAST_LIBS, ts.getDefaultLibFileName({ target })];

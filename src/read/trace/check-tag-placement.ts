@@ -1,11 +1,17 @@
 // Finds tags in and before a declaration that stand where nothing reads them.
-import { commentsIn, commentsOf, leadingComments, mayHaveComments, type Comment } from "./text.js";
-import { isFileHeader } from "./private.js";
+import {
+  commentsIn,
+  commentsOf,
+  leadingComments,
+  mayHaveComments,
+  type Comment,
+} from "../comments/text.js";
+import { isFileHeader } from "../comments/private.js";
 import type { Session } from "../session.js";
-import { splitTags } from "./vocabulary.js";
+import { splitTags } from "../comments/vocabulary.js";
 import { findNode, isForeign, sourceAt, ts, type TS } from "../compiler/ts.js";
 
-export function checkStrayTags(session: Session, declaration: TS.Node): void {
+export function checkTagPlacement(session: Session, declaration: TS.Node): void {
   checkEarlierComments(session, declaration);
   const file = declaration.getSourceFile();
   const start = declaration.getStart(file);
@@ -35,7 +41,7 @@ export function checkStrayTags(session: Session, declaration: TS.Node): void {
   }
 }
 
-/** A blank line parts all but the last doc comment from the declaration. */
+/** A blank line separates all but the last doc comment from the declaration. */
 function checkEarlierComments(session: Session, declaration: TS.Node): void {
   if (!mayHaveComments(declaration)) return;
   const leading = leadingComments(declaration);
@@ -55,7 +61,7 @@ function reportTags(session: Session, file: TS.SourceFile, comment: Comment): vo
   }));
   const fix = "Put it in the one comment directly before the field or the type that it is about.";
   if (isForeign(file)) session.skipped.push(...problems);
-  else if (problems[0]) session.report({ ...problems[0], fix });
+  else if (problems[0]) session.report({ ...problems[0], code: "tag", fix });
 }
 
 function isRead(node: TS.Node): boolean {

@@ -2,7 +2,7 @@
 // `ctx.userId`, it would choose the user.
 import { childPath } from "../../diagnostics/problem.js";
 import { commentsOf } from "../comments/text.js";
-import { REACH, type Session } from "../session.js";
+import type { Session } from "../session.js";
 import { sourceOf, ts, type TS } from "../compiler/ts.js";
 import { alternativesOf, constituentsOf, isUndefined, PRIMITIVE } from "../compiler/questions.js";
 
@@ -27,12 +27,13 @@ export function refuseContext(
 
   for (const it of contexts) {
     // Until packages are loaded, a string type from one looks like `any`.
-    session.need(REACH.packages);
+    session.needsFullLoad = true;
     const node = it.valueDeclaration as TS.ParameterDeclaration;
     const wrap = "Tag a function without it, which supplies it and calls this one.";
     session.report({
       at: sourceOf(node),
       path: ts.isIdentifier(node.name) ? childPath(tool, node.name.text) : tool,
+      code: "signature",
       message:
         "This parameter is the caller's context, which the model must not choose and dispatch cannot supply.",
       fix:

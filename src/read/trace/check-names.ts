@@ -1,28 +1,9 @@
 // An unresolved name makes the checker answer `any`, or quietly leave out a base type's fields.
-// So every name that a type depends on is looked up before the checker's answer is believed.
+// So every name that a type depends on is looked up before the checker's answer is used.
 import { perSession, type Session } from "../session.js";
-import { checkStrayTags } from "../comments/misplaced.js";
-import { isTypeDeclaration } from "../roots/find.js";
+import { checkTagPlacement } from "./check-tag-placement.js";
+import { basesOf, isTypeDeclaration, referenceName } from "../compiler/syntax.js";
 import { isForeign, isLib, sourceAt, sourceOf, ts, type TS } from "../compiler/ts.js";
-
-/** The name in a node that refers to a declaration. */
-export function referenceName(node: TS.Node): TS.Node | undefined {
-  if (ts.isTypeReferenceNode(node))
-    return ts.isConstTypeReference(node) ? undefined : node.typeName;
-  if (ts.isExpressionWithTypeArguments(node)) return node.expression;
-  if (ts.isImportTypeNode(node))
-    return node.qualifier ?? (node.argument as TS.LiteralTypeNode).literal;
-  return ts.isTypeQueryNode(node) ? node.exprName : undefined;
-}
-
-export function basesOf(declaration: TS.Node): TS.ExpressionWithTypeArguments[] {
-  if (!ts.isInterfaceDeclaration(declaration) && !ts.isClassLike(declaration)) return [];
-  return (
-    declaration.heritageClauses
-      ?.filter((it) => it.token === ts.SyntaxKind.ExtendsKeyword)
-      .flatMap((it) => it.types) ?? []
-  );
-}
 
 const visitedIn = perSession(() => new Set<TS.Symbol>());
 
@@ -72,7 +53,7 @@ function dependenciesOf(session: Session, symbol: TS.Symbol): TS.Node[] {
     session.checkSyntax(declaration.getSourceFile());
     checkEncoding(session, declaration);
     if (!ts.isModuleDeclaration(declaration) && !ts.isSourceFile(declaration))
-      checkStrayTags(session, declaration);
+      checkTagPlacement(session, declaration);
     if (isTypeDeclaration(declaration)) session.read.add(declaration);
     const defaults = ts
       .getEffectiveTypeParameterDeclarations(declaration as TS.InterfaceDeclaration)
@@ -87,7 +68,7 @@ function dependenciesOf(session: Session, symbol: TS.Symbol): TS.Node[] {
 /** Bytes that are not UTF-8 arrive as U+FFFD, and would go into literals and descriptions as that. */
 export function checkEncoding(session: Session, declaration: TS.Node): void {
   const file = declaration.getSourceFile();
-  if (!isGarbled(session, file) || isForeign(file)) return;
+  if (!hasInvalidBytes(session, file) || isForeign(file)) return;
   const start = session.peekDoc(declaration)?.description?.includes("\uFFFD")
     ? declaration.pos
     : declaration.getStart();
@@ -95,22 +76,15 @@ export function checkEncoding(session: Session, declaration: TS.Node): void {
   if (offset < 0 || offset >= declaration.end) return;
   session.report({
     at: sourceAt(file, offset),
+    code: "syntax",
     message: "This character is not valid UTF-8.",
     fix: "Save the file as UTF-8.",
   });
 }
 
-const isGarbled = perSession((_: Session, file: TS.SourceFile) => file.text.includes("\uFFFD"));
-
-export function isGlobal(node: TS.Node): boolean {
-  const scope = ts.findAncestor(
-    node,
-    (it) =>
-      ts.isModuleDeclaration(it) &&
-      (ts.isStringLiteral(it.name) || !!(it.flags & ts.NodeFlags.GlobalAugmentation)),
-  ) as TS.ModuleDeclaration | undefined;
-  return scope ? !ts.isStringLiteral(scope.name) : !ts.isExternalModule(node.getSourceFile());
-}
+const hasInvalidBytes = perSession((_: Session, file: TS.SourceFile) =>
+  file.text.includes("\uFFFD"),
+);
 
 function checkComputedKeys(
   session: Session,
@@ -161,6 +135,7 @@ function reportUnresolved(session: Session, name: TS.Node): void {
   const from = ts.findAncestor(declaration, ts.isImportDeclaration)?.moduleSpecifier.getText();
   session.report({
     at: sourceOf(name),
+    code: "not-found",
     message: `The name ${name.getText()} cannot be resolved${from ? `; it is imported from ${from}` : ""}.`,
     fix: from
       ? "Install the package or its types, or correct the import."
