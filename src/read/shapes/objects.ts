@@ -58,7 +58,7 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
       continue;
     }
     const type = session.checker.getTypeOfSymbol(property);
-    const { origins } = written;
+    let { origins } = written;
     if (job.origin.widerTypes || signature) {
       const key = session.checker.getStringLiteralType(name);
       const isCovered = session.checker
@@ -67,16 +67,14 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
       const inherited = withWiderParts(session, origins, job.origin, (wider) =>
         lookUp(session, wider, key),
       );
-      written.origins = withWiderTypes(session, inherited, [
-        isCovered ? signature?.values : undefined,
-      ]);
+      origins = withWiderTypes(session, inherited, [isCovered ? signature?.values : undefined]);
     }
     const field = readField(
       session,
       name,
       type,
       !!(property.flags & ts.SymbolFlags.Optional),
-      written,
+      { ...written, origins },
       { path, node, parent: job },
     );
     if (field) fields.push(field);

@@ -170,7 +170,19 @@ export function fieldOf(session: Session, origin: Origin, name: string): Written
   };
 }
 
+const fieldsOf = perSession(
+  (_session: Session, _part: Part) => new Map<string, WrittenField | undefined>(),
+);
+
+/** A mapped type asks its source for each field twice, so a chain of them needs the answers kept. */
 function fieldOfPart(session: Session, part: Part, name: string): WrittenField | undefined {
+  if (!mappedNode(part)) return findField(session, part, name);
+  const fields = fieldsOf(session, part);
+  if (!fields.has(name)) fields.set(name, findField(session, part, name));
+  return fields.get(name);
+}
+
+function findField(session: Session, part: Part, name: string): WrittenField | undefined {
   const body = bodyOf(session, part);
   if (body) return declaredField(session, body, name);
   const property = part.type && session.checker.getPropertyOfType(part.type, name);
@@ -253,42 +265,40 @@ export interface WrittenIndex {
   values: Origin[];
 }
 
+const indexesOfPart = perSession((session: Session, part: Part): WrittenIndex[] => {
+  const body = bodyOf(session, part);
+  if (body) {
+    const [declared] = body.indexes;
+    if (!declared) return body.bases.flatMap((base) => indexOf(session, base) ?? []);
+    const { node, scope } = declared;
+    const keyNodes = body.indexes.flatMap((it) => it.node.parameters[0]?.type ?? []);
+    for (const it of [...keyNodes, node.type]) checkNames(session, it);
+    const values = withDocs(followCommented(session, node.type, scope), session.docsOf(node));
+    return [{ keys: keyNodes.flatMap((it) => written(session, it, scope).origins()), values }];
+  }
+  if (part.type && !session.checker.getIndexInfosOfType(part.type).length) return [];
+  const node = mappedNode(part);
+  if (!node || node.nameType) {
+    const unknown = untraceable(constraintsInOrigins(session, [originOf(part)])).origins();
+    return [{ keys: unknown, values: unknown }];
+  }
+  const source = mappedSource(session, part);
+  const keys =
+    (source && indexOf(session, source)?.keys) ??
+    mappedKeys(session, part).filter((it) => !keyText(typeOfOrigin(it)));
+  const anyKey = known(session.checker.getStringType());
+  return keys.length
+    ? [
+        {
+          keys,
+          values: mappedValue(session, part, source ? anyKey : { ...anyKey, origins: () => keys }),
+        },
+      ]
+    : [];
+});
+
 export function indexOf(session: Session, origin: Origin): WrittenIndex | undefined {
-  const found = origin.parts.flatMap((part): WrittenIndex[] => {
-    const body = bodyOf(session, part);
-    if (body) {
-      const [declared] = body.indexes;
-      if (!declared) return body.bases.flatMap((base) => indexOf(session, base) ?? []);
-      const { node, scope } = declared;
-      const keyNodes = body.indexes.flatMap((it) => it.node.parameters[0]?.type ?? []);
-      for (const it of [...keyNodes, node.type]) checkNames(session, it);
-      const values = withDocs(followCommented(session, node.type, scope), session.docsOf(node));
-      return [{ keys: keyNodes.flatMap((it) => written(session, it, scope).origins()), values }];
-    }
-    if (part.type && !session.checker.getIndexInfosOfType(part.type).length) return [];
-    const node = mappedNode(part);
-    if (!node || node.nameType) {
-      const unknown = untraceable(constraintsInOrigins(session, [originOf(part)])).origins();
-      return [{ keys: unknown, values: unknown }];
-    }
-    const source = mappedSource(session, part);
-    const keys =
-      (source && indexOf(session, source)?.keys) ??
-      mappedKeys(session, part).filter((it) => !keyText(typeOfOrigin(it)));
-    const anyKey = known(session.checker.getStringType());
-    return keys.length
-      ? [
-          {
-            keys,
-            values: mappedValue(
-              session,
-              part,
-              source ? anyKey : { ...anyKey, origins: () => keys },
-            ),
-          },
-        ]
-      : [];
-  });
+  const found = origin.parts.flatMap((part) => indexesOfPart(session, part));
   const values = found.length
     ? intersect(
         session,

@@ -116,7 +116,7 @@ export function follow(
   const hiddenConstraints = constraintsIn(session, node, scope);
   const symbol = ts.isTypeQueryNode(node) ? session.symbolOf(node.exprName) : undefined;
   if (!type) return untraceable(hiddenConstraints).origins();
-  return inStableOrder(session.checker, type).map((it) =>
+  return inStableOrder(session, type).map((it) =>
     originOf({ type: it, hiddenConstraints, symbol }),
   );
 }
@@ -128,7 +128,7 @@ export function withCheckedType(session: Session, origins: Origin[], type: TS.Ty
     return origins;
   if (!type.isUnion()) return [{ ...only, parts: [{ ...only.parts[0], type }] }];
   return only.parts[0]!.hiddenConstraints
-    ? inStableOrder(session.checker, type).map((it) => ({
+    ? inStableOrder(session, type).map((it) => ({
         ...only,
         parts: [{ ...only.parts[0], type: it }],
       }))
@@ -260,9 +260,11 @@ function followEnum(session: Session, symbol: TS.Symbol): Origin[] {
   const declarations = symbol.declarations!.filter(ts.isEnumDeclaration);
   const docs = declarations.flatMap((it) => session.docsOf(it));
   const unionName = declarations.length ? symbol.name : undefined;
-  return inStableOrder(session.checker, session.checker.getDeclaredTypeOfSymbol(symbol)).map(
-    (type) => ({ parts: [{ type }], docs, unionName }),
-  );
+  return inStableOrder(session, session.checker.getDeclaredTypeOfSymbol(symbol)).map((type) => ({
+    parts: [{ type }],
+    docs,
+    unionName,
+  }));
 }
 
 /** Binds a declaration's type parameters. */

@@ -61,8 +61,8 @@ export function undeclaredField(
     : value
       ? [...hiddenConstraints, ...constraintsInNode(session, value)]
       : hiddenConstraints;
-  const origins = inStableOrder(session.checker, session.checker.getTypeOfSymbol(property)).map(
-    (it) => originOf({ type: it, hiddenConstraints: hidden }),
+  const origins = inStableOrder(session, session.checker.getTypeOfSymbol(property)).map((it) =>
+    originOf({ type: it, hiddenConstraints: hidden }),
   );
   return { origins, docs, node };
 }
@@ -83,16 +83,17 @@ function annotationOf(session: Session, value: TS.Expression): TS.TypeNode | und
 
 /** The items of an inferred array or tuple. Those of `[…] as const` keep their order. */
 export function undeclaredItems(
-  { checker }: Session,
+  session: Session,
   { type, hiddenConstraints = [] }: Part,
   index: number | undefined,
 ): Origin[] {
+  const { checker } = session;
   if (!checker.isTupleType(type!) && !checker.isArrayType(type!))
     return untraceable(hiddenConstraints).origins();
   const types = checker.getTypeArguments(type as TS.TypeReference);
   const chosen =
     index === undefined ? types : types.slice(Math.min(index, types.length - 1)).slice(0, 1);
   return chosen
-    .flatMap((it) => inStableOrder(checker, it))
+    .flatMap((it) => inStableOrder(session, it))
     .map((it) => originOf({ type: it, hiddenConstraints }));
 }

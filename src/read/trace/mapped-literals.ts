@@ -60,7 +60,7 @@ export function fieldOfEntry(
   ];
   const origins = [
     ...(annotation ? writtenWithComment(session, annotation, NO_SCOPE).origins() : []),
-    ...inStableOrder(checker, type)
+    ...inStableOrder(session, type)
       .filter((it) => !annotation || isNullish(it))
       .map((it) => originOf({ type: it, hiddenConstraints: hidden })),
   ];

@@ -40,7 +40,7 @@ export function matchOrigins(session: Session, type: TS.Type, origins: Origin[])
   const typesOf = new Map<Origin, TS.Type[]>();
   const withoutOrigin: Match[] = [];
 
-  for (const member of isWritten ? members : inStableOrder(session.checker, type)) {
+  for (const member of isWritten ? members : inStableOrder(session, type)) {
     const found = originsFor(session, member, origins, byType.get(member));
     for (const origin of found)
       if (!typesOf.get(origin)?.push(member)) typesOf.set(origin, [member]);
