@@ -152,7 +152,7 @@ describe("import endings follow the project", () => {
       "src/a.ts": A,
       "gen-schemas.config.json": { importExtension: ".ts" },
     });
-    expect(made.read("generated/runtime/index.ts")).toContain('"./error.ts"');
+    expect(made.read("generated/runtime/index.ts")).toContain('"./core/error.ts"');
   });
 });
 
@@ -230,7 +230,7 @@ describe("generated modules run", () => {
   });
 
   test("under vitest", async () => {
-    const { Person } = await import("../generated/index.js");
+    const { Person } = await import("../../generated/index.js");
     expect(Person.fromValue({ name: "Ada", email: null, manager: null })).toStrictEqual({
       name: "Ada",
       manager: null,
