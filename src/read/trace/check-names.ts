@@ -13,6 +13,7 @@ export function checkNames(session: Session, root: TS.Node): void {
   if (ts.isToken(root)) return;
   const visited = visitedIn(session, undefined);
   const pending = [root];
+  const named: TS.Symbol[] = [];
 
   function visit(node: TS.Node, inCondition: boolean): void {
     // Fields are checked when they are read, so one that `Omit` leaves out does not matter.
@@ -28,6 +29,7 @@ export function checkNames(session: Session, root: TS.Node): void {
       checkValue(session, symbol);
     else if (symbol && !visited.has(symbol)) {
       visited.add(symbol);
+      named.push(symbol);
       pending.push(...dependenciesOf(session, symbol));
     }
     ts.forEachChild(node, (child) =>
@@ -36,6 +38,18 @@ export function checkNames(session: Session, root: TS.Node): void {
   }
 
   for (const node of pending) visit(node, false);
+  for (const symbol of named.toReversed()) resolveInherited(session, symbol);
+}
+
+/**
+ * Asked for the end of a long chain of `extends Omit<…>`, the checker passes its depth limit and
+ * answers `any`. `tsc` does not, as it meets the links first to last; so they are resolved that way here.
+ */
+function resolveInherited({ checker }: Session, symbol: TS.Symbol): void {
+  const hasGenericBase = symbol.declarations!.some(
+    (it) => !isLib(it) && basesOf(it).some((base) => base.typeArguments),
+  );
+  if (hasGenericBase) checker.getDeclaredTypeOfSymbol(symbol).getProperties();
 }
 
 /** Checks a type's declarations, and the names that they use. */
