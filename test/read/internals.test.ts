@@ -116,3 +116,12 @@ test("matchFiles reads only the listings that it is given", () => {
     ),
   ).toEqual(["/p/a.ts", "/p/in/c.ts"]);
 });
+
+test("instantiationOf gives each member of a mapped union its own argument", () => {
+  const { type, show } = compiled(
+    "type G<A> = { [K in keyof A]: 1 }; interface I { a: 1 } interface J { a: 2 } type T = G<I | J>",
+  );
+  expect(
+    type.types.map((it) => show(internals.instantiationOf(it)[0].argument)).toSorted(),
+  ).toEqual(["I", "J"]);
+});

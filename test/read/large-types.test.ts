@@ -46,3 +46,18 @@ test.each(["Any", "Frozen<Any>", "Copy<Any>"])("%s, of 20 members that each hold
   expect(T.fromValue(holding("k0"))).toEqual(holding("k0"));
   expect(() => T.fromValue(holding("k20"))).toThrow("kind");
 });
+
+test("a recursive mapped type keeps the constraints of 40 members with the same keys", () => {
+  const members = times(
+    40,
+    (i) =>
+      `/** @minimum ${i} */\ntype From${i} = number;\ninterface N${i} { kind: "k${i}"; n: From${i}; all: Any[] }`,
+  );
+  const T = built(
+    `${members.join("\n")}\ntype Any = ${times(40, (i) => `N${i}`).join(" | ")};\ntype Frozen<X> = { readonly [K in keyof X]: Frozen<X[K]> };`,
+    "{ root: Frozen<Any> }",
+  );
+  const holding = (n) => ({ root: { kind: "k0", n: 0, all: [{ kind: "k7", n, all: [] }] } });
+  expect(T.fromValue(holding(7))).toEqual(holding(7));
+  expect(() => T.fromValue(holding(6))).toThrow("root.all[0].n");
+});

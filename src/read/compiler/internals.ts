@@ -25,17 +25,21 @@ interface Mapper {
   target?: TS.Type;
   sources?: TS.Type[];
   targets?: TS.Type[];
+  mapper1?: Mapper;
   mapper2?: Mapper;
 }
 
 /** An instantiated object type's parameters, with the types that they stand for. */
 export function instantiationOf(type: TS.Type): { parameter: TS.Type; argument: TS.Type }[] {
   let { mapper } = type as { mapper?: Mapper };
-  while (mapper?.mapper2) mapper = mapper.mapper2;
+  // A mapped type over a union puts one member in front, in place of the whole union.
+  const inFront = new Map<TS.Type | undefined, TS.Type | undefined>();
+  for (; mapper?.mapper2; mapper = mapper.mapper2)
+    inFront.set(mapper.mapper1?.source, mapper.mapper1?.target);
   const parameters = mapper?.sources ?? [mapper?.source];
   return (mapper?.targets ?? (mapper?.target ? [mapper.target] : [])).map((argument, i) => ({
     parameter: parameters[i]!,
-    argument,
+    argument: inFront.get(parameters[i]) ?? argument,
   }));
 }
 
