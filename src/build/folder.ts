@@ -13,7 +13,7 @@ import { TOOLING } from "../compile/tooling.js";
 import { INTERNAL, isForReading } from "../emit/modules/paths.js";
 import { ifPermitted, ifPresent } from "../io/disk.js";
 import type { Problem } from "../diagnostics/problem.js";
-import { TARGET_NAMES } from "../model/targets.js";
+import { TARGET_NAMES } from "../model/shape.js";
 import { TEMPORARY, writeTogether } from "../io/write.js";
 import { MANIFEST, manifestOf } from "./ownership.js";
 

@@ -4,6 +4,8 @@ import { run } from "../build/generate.js";
 import { invocationOf, type Invocation, type Options } from "../config/invocation.js";
 import { Stop } from "../diagnostics/errors.js";
 import { version } from "../io/package.js";
+import { TARGET_NAMES } from "../model/shape.js";
+import { orList } from "../text.js";
 import { printError, printRebuild, summary } from "./print.js";
 
 interface Flags extends Options {
@@ -50,10 +52,7 @@ const program: Command = new Command("gen-schemas")
     "-o, --out <folder>",
     "the output folder (default: generated, inside the tsconfig's rootDir)",
   )
-  .option(
-    "--target <list>",
-    "openai, anthropic, gemini, selfhosted or plain, with commas (default: openai)",
-  )
+  .option("--target <list>", `${orList([...TARGET_NAMES])}, with commas (default: openai)`)
   .option("--client", "also emit client/")
   .option("--line-comments", "use // comments as descriptions too")
   .addOption(new Option("--watch", "rebuild whenever a source changes").conflicts("check"))

@@ -27,7 +27,7 @@ export type ProblemCode =
   | "prettier";
 
 export interface Problem {
-  code?: ProblemCode;
+  code: ProblemCode;
   message: string;
   fix: string;
   at?: Source | undefined;

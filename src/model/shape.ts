@@ -6,6 +6,7 @@ import type { Constraints } from "./constraints.js";
 import type { Decoded } from "./decoded.js";
 import type { Skipped, Source } from "../diagnostics/problem.js";
 
+export { TARGET_NAMES } from "../../templates/runtime/core/form.js";
 export type { Decoded, Literal, Target };
 
 export type Shape = Member | Union;

@@ -257,7 +257,7 @@ describe("the output folder", () => {
     const made = project(type("A") + type("B"));
     made.run();
     change(made);
-    expectMended(made.write({ "src/types.ts": type("A", "b: 1") }));
+    expectRepaired(made.write({ "src/types.ts": type("A", "b: 1") }));
   });
 
   test("a module that the user has written anew is not removed, nor is their .gitattributes replaced", () => {
@@ -328,7 +328,7 @@ describe("the output folder", () => {
   const many = (prefix) => Array.from({ length: 300 }, (_, i) => type(prefix + i)).join("");
   const start = (made, ...args) =>
     spawn(process.execPath, [CLI, ...args], { cwd: made.dir, stdio: "ignore" });
-  const expectMended = (made) => {
+  const expectRepaired = (made) => {
     expect(made.run().status).toBe(0);
     const fresh = project(made.read("src/types.ts"));
     fresh.run();
@@ -336,7 +336,7 @@ describe("the output folder", () => {
   };
 
   test.each(["generated", "generated/schemas/openai"])(
-    "a run killed while it writes %s is mended by the next",
+    "a run killed while it writes %s is repaired by the next",
     async (folder) => {
       const made = project(many("A"));
       made.run();
@@ -348,16 +348,16 @@ describe("the output folder", () => {
       );
       await once(child, "exit");
       watcher.close();
-      expectMended(made.write({ "src/types.ts": many("C") }));
+      expectRepaired(made.write({ "src/types.ts": many("C") }));
     },
   );
 
-  test("two runs at once are mended by the next", async () => {
+  test("two runs at once are repaired by the next", async () => {
     const made = project(many("A"));
     await Promise.all(
       [start(made), start(made, "--target", "gemini")].map((it) => once(it, "exit")),
     );
-    expectMended(made);
+    expectRepaired(made);
   });
 });
 

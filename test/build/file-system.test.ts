@@ -46,7 +46,7 @@ posixOnly("a write that fails", () => {
   });
 });
 
-test("wherever a run stops, the index exports only what is there, and the next run mends the rest", () => {
+test("wherever a run stops, the index exports only what is there, and the next run repairs the rest", () => {
   const STOP = `const fs = require("fs"); let left = Number(process.argv.pop());
     for (const name of ["renameSync", "rmSync"]) {
       const real = fs[name];
@@ -167,9 +167,9 @@ describe("V8's compiled form of the compiler", () => {
     files().forEach((it, i) => fs.writeFileSync(it, damaged[i]));
     expect(run().status).toBe(0);
     expect(files().map((it, i) => fs.readFileSync(it).equals(damaged[i]))).toEqual([false, false]);
-    const mended = inodes();
+    const repaired = inodes();
     run();
-    expect(inodes()).toEqual(mended);
+    expect(inodes()).toEqual(repaired);
   });
 
   test("takes the place of older ones", () => {

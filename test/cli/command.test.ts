@@ -79,7 +79,7 @@ export interface Invoice {
     |     ^
   fix: `);
   expect(
-    [...stderr.matchAll(/^src\/invoice.ts:(\d+):\d+ - error: ([\w.[\]]+)/gm)].map(
+    [...stderr.matchAll(/^src\/invoice.ts:(\d+):\d+ - error\S*: ([\w.[\]]+)/gm)].map(
       (it) => `${it[1]} ${it[2]}`,
     ),
   ).toEqual([

@@ -5,7 +5,7 @@ import { createContext, invalid, parse } from "./core/context.js";
 import { encode, toJson } from "./encode/encode.js";
 import { StructuredError, type Issue, type Path } from "./core/error.js";
 import {
-  mendOf,
+  repairerOf,
   tableOf,
   unwrap,
   type Budget,
@@ -109,7 +109,7 @@ function create<T, Built extends Target>(
     finish(readJson, v, options?.repair ?? false);
   const safeFromText = (text: string, options?: ReadOptions): Result<T> =>
     finish(readText, text, options?.repair ?? true);
-  const mend = mendOf(form, false);
+  const repairer = repairerOf(form, false);
 
   return {
     name,
@@ -123,7 +123,7 @@ function create<T, Built extends Target>(
     fromValue: (v, options) =>
       options?.repair || refinements.length
         ? unwrap(safeFromValue(v, options))
-        : (parse(form.read, v, createContext(mend)) as T),
+        : (parse(form.read, v, createContext(repairer)) as T),
     safeFromValue,
     fromText: (text, options) => unwrap(safeFromText(text, options)),
     safeFromText,

@@ -76,7 +76,7 @@ function innerModule(
 ): string {
   const readers = new Readers(new Names([...READER_LOCALS, "parse", "definition"]), true);
   const { code, firstReader } = definitionCode("definition", output, forms, readers);
-  const context = forms[0]!.form.rules.anyCase ? ", rt.createContext(rt.mendCase)" : "";
+  const context = forms[0]!.form.rules.anyCase ? ", rt.createContext(rt.repairCase)" : "";
   return moduleText([
     header(path),
     importAll("rt", path, RUNTIME, destination),

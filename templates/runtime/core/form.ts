@@ -1,10 +1,12 @@
-import type { Mend, Reader } from "./context.js";
+import type { Repairer, Reader } from "./context.js";
 import type { StructuredError } from "./error.js";
 import { layoutTable, type Layouts, type LayoutTable } from "./layout.js";
-import { createMend } from "./mend.js";
-import { mendCase, type Repair } from "./repair.js";
+import { createRepairer } from "./repairer.js";
+import { repairCase, type Repair } from "./repair.js";
 
-export type Target = "openai" | "anthropic" | "gemini" | "selfhosted" | "plain";
+export const TARGET_NAMES = ["openai", "anthropic", "gemini", "selfhosted", "plain"] as const;
+
+export type Target = (typeof TARGET_NAMES)[number];
 
 /** Optional keys are written in their place, after the required ones, or always, with `null` for absent. */
 export type OptionalKeys = "in-place" | "last" | "nullable";
@@ -58,11 +60,11 @@ export function tableOf(form: Form): LayoutTable {
   return table;
 }
 
-const mends = /* @__PURE__ */ new WeakMap<LayoutTable, Mend>();
+const repairers = /* @__PURE__ */ new WeakMap<LayoutTable, Repairer>();
 
-export function mendOf(form: Form, repair: boolean): Mend | undefined {
-  if (!repair) return form.anyCase && mendCase;
+export function repairerOf(form: Form, repair: boolean): Repairer | undefined {
+  if (!repair) return form.anyCase && repairCase;
   const table = tableOf(form);
-  if (!mends.has(table)) mends.set(table, createMend(table));
-  return mends.get(table);
+  if (!repairers.has(table)) repairers.set(table, createRepairer(table));
+  return repairers.get(table);
 }

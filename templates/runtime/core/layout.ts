@@ -1,4 +1,4 @@
-import { accepts, type Mend, type Reader } from "./context.js";
+import { accepts, type Repairer, type Reader } from "./context.js";
 import { string } from "./scalars.js";
 
 /**
@@ -60,13 +60,13 @@ export function membersTagged(
   union: Layout,
   value: unknown,
   table: LayoutTable,
-  mend?: Mend,
+  repairer?: Repairer,
 ): Reader[] {
   let byValue = tagged.get(union);
   if (!byValue) tagged.set(union, (byValue = new Map()));
   const known = byValue.get(value);
   if (known) return known;
-  const taking = (how?: Mend): Reader[] =>
+  const taking = (how?: Repairer): Reader[] =>
     union.members!.filter((member) => {
       const field = fieldOf(table.get(member) ?? {}, union.tag!);
       return field && accepts(field[1], value, how);
@@ -74,5 +74,5 @@ export function membersTagged(
   const members = taking();
   // Only real values are kept, so that replies cannot make the table grow.
   if (members.length) byValue.set(value, members);
-  return members.length || !mend ? members : taking(mend);
+  return members.length || !repairer ? members : taking(repairer);
 }

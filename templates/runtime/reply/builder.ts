@@ -1,5 +1,11 @@
 // Builds a value from a scanner's events, decoding each part as soon as it is certain.
-import { accepts, createContext, type Context, type Mend, type Reader } from "../core/context.js";
+import {
+  accepts,
+  createContext,
+  type Context,
+  type Repairer,
+  type Reader,
+} from "../core/context.js";
 import type { Path } from "../core/error.js";
 import {
   fieldInAnyCase,
@@ -69,9 +75,9 @@ export class Builder {
   private readonly context: Context;
   private top: Frame = frameOf(undefined, false, undefined);
 
-  constructor(table: LayoutTable, mend?: Mend) {
+  constructor(table: LayoutTable, repairer?: Repairer) {
     this.table = table;
-    this.context = createContext(mend);
+    this.context = createContext(repairer);
   }
 
   reset(reader: Reader): void {
@@ -159,14 +165,14 @@ export class Builder {
       if (members.length === 1) return this.assign(frame, members[0]!);
       if (members.length && !isArray) frame.members = members;
       frame.union = layout;
-      if (members.length || this.context.mend?.wants) this.defer(frame, reader);
+      if (members.length || this.context.repairer?.wants) this.defer(frame, reader);
       return;
     }
     const into = layout?.into;
     if (!layout || into === "json" || into === "null") return this.defer(frame, reader);
     if (!holds(layout, isArray)) {
       // A repair may read it once it is whole.
-      if (this.context.mend?.wants) this.defer(frame, reader);
+      if (this.context.repairer?.wants) this.defer(frame, reader);
       return;
     }
     frame.layout = layout;
@@ -203,12 +209,12 @@ export class Builder {
 
   /** The members that take a scalar under the current key. */
   private taking(frame: Frame, scalar: unknown): Reader[] {
-    const { mend } = this.context;
+    const { repairer } = this.context;
     if (frame.key === frame.union!.tag)
-      return membersTagged(frame.union!, scalar, this.table, mend);
+      return membersTagged(frame.union!, scalar, this.table, repairer);
     return this.fitting(frame, (layout) => {
       const reader = fieldOf(layout, frame.key)?.[1] ?? layout.others;
-      return !reader || accepts(reader, scalar, mend);
+      return !reader || accepts(reader, scalar, repairer);
     });
   }
 
@@ -244,7 +250,7 @@ export class Builder {
     let index = frame.fieldIndex + 1;
     if (index >= fields.length || fields[index]![0] !== key)
       index = fields.findIndex((it) => it[0] === key);
-    if (index < 0 && this.context.mend?.wants)
+    if (index < 0 && this.context.repairer?.wants)
       index = fields.indexOf(fieldInAnyCase(frame.layout, key)!);
     frame.fieldIndex = index;
     const field = (frame.field = index < 0 ? undefined : fields[index]);

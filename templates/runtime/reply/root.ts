@@ -4,11 +4,11 @@ import {
   createContext,
   type Attempt,
   type Key,
-  type Mend,
+  type Repairer,
   type Reader,
 } from "../core/context.js";
 import { fingerprint } from "../core/fingerprint.js";
-import { mendOf, tableOf, type Form, type NamedForm } from "../core/form.js";
+import { repairerOf, tableOf, type Form, type NamedForm } from "../core/form.js";
 import type { Layout } from "../core/layout.js";
 import { countKeys, isPlain } from "../core/objects.js";
 import type { RepairKind } from "../core/repair.js";
@@ -55,7 +55,7 @@ export function soleListKey(form: Form): string | undefined {
 
 /** A valid value is never repaired, and neither is one that two repairs would read differently. */
 export function readValue(type: NamedForm, v: unknown, repair: boolean): Attempt {
-  const strict = run(type.form, v, mendOf(type.form, false));
+  const strict = run(type.form, v, repairerOf(type.form, false));
   if (!repair || !strict.context.failures) return strict;
   const readings = readingsOf(type, v, MAX_LAYERS);
   const [first, ...others] = readings.filter((it) => !it.context.failures);
@@ -66,20 +66,20 @@ export function readValue(type: NamedForm, v: unknown, repair: boolean): Attempt
 /** The first is the one to report where all fail. */
 function readingsOf(type: NamedForm, v: unknown, layers: number): Attempt[] {
   const { form } = type;
-  const mend = mendOf(form, true);
-  const readings = [run(form, v, mend)];
+  const repairer = repairerOf(form, true);
+  const readings = [run(form, v, repairer)];
   if (form.wrapped) {
     // Beside a wrapper that is there, its content is taken for the answer only as it stands.
     const hasWrapper = isPlain(v) && Object.keys(v).some((key) => simplified(key) === "value");
     const wrapped = noted(
       "missing-wrapper",
-      run(form, { value: v }, hasWrapper ? undefined : mend),
+      run(form, { value: v }, hasWrapper ? undefined : repairer),
     );
     readings[hasWrapper ? "push" : "unshift"](wrapped);
   }
   const listKey = Array.isArray(v) ? soleListKey(form) : undefined;
   if (listKey !== undefined)
-    readings.push(noted("missing-object", run(form, { [listKey]: v }, mend)));
+    readings.push(noted("missing-object", run(form, { [listKey]: v }, repairer)));
   const key = layers ? packagingKey(type, v) : undefined;
   if (key === undefined) return readings;
   const inner = readingsOf(type, (v as Record<string, unknown>)[key], layers - 1);
@@ -107,7 +107,7 @@ function noted(repair: RepairKind, outcome: Attempt, key?: Key): Attempt {
   return outcome;
 }
 
-function run({ read }: Form, v: unknown, mend: Mend | undefined): Attempt {
-  const context = createContext(mend);
+function run({ read }: Form, v: unknown, repairer: Repairer | undefined): Attempt {
+  const context = createContext(repairer);
   return { reader: read, value: read(v, context, undefined), context };
 }

@@ -3,7 +3,14 @@ import { checkText } from "../reply/candidates.js";
 import type { Reader } from "../core/context.js";
 import { StructuredError } from "../core/error.js";
 import { Finder, type Listener } from "../reply/finder.js";
-import { mendOf, tableOf, unwrap, type Form, type NamedForm, type Result } from "../core/form.js";
+import {
+  repairerOf,
+  tableOf,
+  unwrap,
+  type Form,
+  type NamedForm,
+  type Result,
+} from "../core/form.js";
 import { anyJson, nonNullJson, objectJson } from "../core/json.js";
 import type { LayoutTable } from "../core/layout.js";
 import { isPlain, put, type Fields } from "../core/objects.js";
@@ -60,7 +67,7 @@ class PartialValue extends Builder implements Listener {
   private isAtTop = false;
 
   constructor(type: NamedForm, table: LayoutTable, repair: boolean) {
-    super(table, mendOf(type.form, repair));
+    super(table, repairerOf(type.form, repair));
     this.type = type;
     this.repairs = repair;
     this.rootReader = type.form.read;

@@ -14,7 +14,7 @@ export type Literal = string | number | boolean;
 export type Reader = (v: unknown, c: Context, key?: Key) => unknown;
 
 /** Gets a second chance at a value that `reader` refused. */
-export interface Mend {
+export interface Repairer {
   (
     v: unknown,
     c: Context,
@@ -44,7 +44,7 @@ export interface Context {
   failures: number;
   repairs: number;
   depth: number;
-  mend: Mend | undefined;
+  repairer: Repairer | undefined;
   /** Set while a typed value is read for encoding. */
   typed: Typed | undefined;
   /** Keys of a typed value that were left out. */
@@ -66,13 +66,13 @@ export interface Attempt {
   context: Context;
 }
 
-export function createContext(mend?: Mend): Context {
+export function createContext(repairer?: Repairer): Context {
   return {
     notes: [],
     failures: 0,
     repairs: 0,
     depth: 0,
-    mend,
+    repairer,
     typed: undefined,
     dropped: 0,
     tried: undefined,
@@ -91,11 +91,11 @@ export function fail(
 }
 
 /** A failure that a repair may put right. */
-export const mismatch: Mend = (v, c, key, expected, reader, literals) =>
-  c.mend ? c.mend(v, c, key, expected, reader, literals) : fail(v, c, key, expected);
+export const mismatch: Repairer = (v, c, key, expected, reader, literals) =>
+  c.repairer ? c.repairer(v, c, key, expected, reader, literals) : fail(v, c, key, expected);
 
 export function needsRepair(v: Record<string, unknown>, c: Context, reader: Reader): unknown {
-  return c.mend?.wants?.(v, reader);
+  return c.repairer?.wants?.(v, reader);
 }
 
 /** Ends a container: the notes made since `mark` are filed under its key. */
@@ -140,8 +140,8 @@ export function invalid(c: Context): StructuredError {
   return new StructuredError("invalid", `The value does not fit its type (${count}):`, issuesOf(c));
 }
 
-export function accepts(reader: Reader, v: unknown, mend?: Mend): boolean {
-  const c = createContext(mend);
+export function accepts(reader: Reader, v: unknown, repairer?: Repairer): boolean {
+  const c = createContext(repairer);
   reader(v, c, undefined);
   return !c.failures;
 }

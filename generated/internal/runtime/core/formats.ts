@@ -2,7 +2,7 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 // The values of `@format`. Where an RFC leaves room, these give the verdict of ajv-formats.
-// No pattern repeats a group without a bound, which would overflow on very long strings.
+// No pattern repeats a group without a limit, which would overflow on very long strings.
 
 export function isDate(text: string): boolean {
   if (!/^\d{4}-\d\d-\d\d$/.test(text)) return false;

@@ -2,7 +2,7 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 // The kinds of repair, and the record of those that were made.
-import { eachNote, fail, type Context, type Key, type Literal, type Mend } from "./context.js";
+import { eachNote, fail, type Context, type Key, type Literal, type Repairer } from "./context.js";
 import { StructuredError, type Path } from "./error.js";
 import { MAX_REPAIR_STEPS, MAX_REPAIRS } from "./limits.js";
 
@@ -39,7 +39,7 @@ export interface Repair {
 }
 
 /** Reads an enum value in another letter case, where only one value is spelt that way. */
-export const mendCase: Mend = (v, c, key, expected, reader, literals) => {
+export const repairCase: Repairer = (v, c, key, expected, reader, literals) => {
   const spelt = typeof v === "string" ? respell(v, literals) : undefined;
   if (spelt === undefined) return fail(v, c, key, expected);
   noteRepair("enum-case", c, key);

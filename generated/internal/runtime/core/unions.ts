@@ -11,7 +11,7 @@ import {
   type Context,
   type Key,
   type Literal,
-  type Mend,
+  type Repairer,
   type Reader,
 } from "./context.js";
 import { fingerprint } from "./fingerprint.js";
@@ -19,12 +19,12 @@ import { MAX_ISSUES } from "./limits.js";
 import { own, type Fields } from "./objects.js";
 
 /** Reads `v` aside from `c`. Outcomes are remembered, which keeps nested unions linear. */
-export function attempt(reader: Reader, v: unknown, c: Context, mend?: Mend): Attempt {
+export function attempt(reader: Reader, v: unknown, c: Context, repairer?: Repairer): Attempt {
   const { tried } = c;
   const earlier = tried?.get(v);
-  const known = earlier?.find((it) => it.reader === reader && it.context.mend === mend);
+  const known = earlier?.find((it) => it.reader === reader && it.context.repairer === repairer);
   if (known) return known;
-  const context = createContext(mend);
+  const context = createContext(repairer);
   context.depth = c.depth;
   context.typed = c.typed;
   context.tried = c.tried;
@@ -55,8 +55,8 @@ export function firstOf(v: unknown, c: Context, key: Key, members: Reader[]): un
   // A key that one member leaves out of a typed value may be a field of another.
   const whole = c.typed && fullest(attempts);
   if (whole) return adopt(whole, c, key);
-  if (c.mend) {
-    attempts = members.map((member) => attempt(member, v, scope, c.mend));
+  if (c.repairer) {
+    attempts = members.map((member) => attempt(member, v, scope, c.repairer));
     const [first, ...others] = attempts.filter((it) => !it.context.failures);
     if (first) {
       return others.every((it) => fingerprint(it.value) === fingerprint(first.value))
@@ -76,13 +76,14 @@ export function fullestOf(v: unknown, c: Context, key: Key, members: Reader[]): 
   const scope = c.tried ? c : { ...c, tried: new Map() };
   const best = fullest(members.map((member) => attempt(member, v, scope)));
   if (best) return adopt(best, c, key);
-  const repaired = c.mend && fullest(members.map((member) => attempt(member, v, scope, c.mend)));
+  const repaired =
+    c.repairer && fullest(members.map((member) => attempt(member, v, scope, c.repairer)));
   return firstOf(
     v,
     c,
     key,
     repaired
-      ? members.filter((it) => !dropsMore(attempt(it, v, scope, c.mend), repaired))
+      ? members.filter((it) => !dropsMore(attempt(it, v, scope, c.repairer), repaired))
       : members,
   );
 }

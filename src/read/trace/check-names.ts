@@ -1,28 +1,9 @@
 // An unresolved name makes the checker answer `any`, or quietly leave out a base type's fields.
-// So every name that a type depends on is looked up before the checker's answer is believed.
+// So every name that a type depends on is looked up before the checker's answer is used.
 import { perSession, type Session } from "../session.js";
-import { checkStrayTags } from "../comments/misplaced.js";
-import { isTypeDeclaration } from "../roots/find.js";
+import { checkTagPlacement } from "./check-tag-placement.js";
+import { basesOf, isTypeDeclaration, referenceName } from "../compiler/syntax.js";
 import { isForeign, isLib, sourceAt, sourceOf, ts, type TS } from "../compiler/ts.js";
-
-/** The name in a node that refers to a declaration. */
-export function referenceName(node: TS.Node): TS.Node | undefined {
-  if (ts.isTypeReferenceNode(node))
-    return ts.isConstTypeReference(node) ? undefined : node.typeName;
-  if (ts.isExpressionWithTypeArguments(node)) return node.expression;
-  if (ts.isImportTypeNode(node))
-    return node.qualifier ?? (node.argument as TS.LiteralTypeNode).literal;
-  return ts.isTypeQueryNode(node) ? node.exprName : undefined;
-}
-
-export function basesOf(declaration: TS.Node): TS.ExpressionWithTypeArguments[] {
-  if (!ts.isInterfaceDeclaration(declaration) && !ts.isClassLike(declaration)) return [];
-  return (
-    declaration.heritageClauses
-      ?.filter((it) => it.token === ts.SyntaxKind.ExtendsKeyword)
-      .flatMap((it) => it.types) ?? []
-  );
-}
 
 const visitedIn = perSession(() => new Set<TS.Symbol>());
 
@@ -32,6 +13,7 @@ export function checkNames(session: Session, root: TS.Node): void {
   if (ts.isToken(root)) return;
   const visited = visitedIn(session, undefined);
   const pending = [root];
+  const named: TS.Symbol[] = [];
 
   function visit(node: TS.Node, inCondition: boolean): void {
     // Fields are checked when they are read, so one that `Omit` leaves out does not matter.
@@ -47,6 +29,7 @@ export function checkNames(session: Session, root: TS.Node): void {
       checkValue(session, symbol);
     else if (symbol && !visited.has(symbol)) {
       visited.add(symbol);
+      named.push(symbol);
       pending.push(...dependenciesOf(session, symbol));
     }
     ts.forEachChild(node, (child) =>
@@ -55,6 +38,18 @@ export function checkNames(session: Session, root: TS.Node): void {
   }
 
   for (const node of pending) visit(node, false);
+  for (const symbol of named.toReversed()) resolveInherited(session, symbol);
+}
+
+/**
+ * Asked for the end of a long chain of `extends Omit<…>`, the checker passes its depth limit and
+ * answers `any`. `tsc` does not, as it meets the links first to last; so they are resolved that way here.
+ */
+function resolveInherited({ checker }: Session, symbol: TS.Symbol): void {
+  const hasGenericBase = symbol.declarations!.some(
+    (it) => !isLib(it) && basesOf(it).some((base) => base.typeArguments),
+  );
+  if (hasGenericBase) checker.getDeclaredTypeOfSymbol(symbol).getProperties();
 }
 
 /** Checks a type's declarations, and the names that they use. */
@@ -72,7 +67,7 @@ function dependenciesOf(session: Session, symbol: TS.Symbol): TS.Node[] {
     session.checkSyntax(declaration.getSourceFile());
     checkEncoding(session, declaration);
     if (!ts.isModuleDeclaration(declaration) && !ts.isSourceFile(declaration))
-      checkStrayTags(session, declaration);
+      checkTagPlacement(session, declaration);
     if (isTypeDeclaration(declaration)) session.read.add(declaration);
     const defaults = ts
       .getEffectiveTypeParameterDeclarations(declaration as TS.InterfaceDeclaration)
@@ -87,7 +82,7 @@ function dependenciesOf(session: Session, symbol: TS.Symbol): TS.Node[] {
 /** Bytes that are not UTF-8 arrive as U+FFFD, and would go into literals and descriptions as that. */
 export function checkEncoding(session: Session, declaration: TS.Node): void {
   const file = declaration.getSourceFile();
-  if (!isGarbled(session, file) || isForeign(file)) return;
+  if (!hasInvalidBytes(session, file) || isForeign(file)) return;
   const start = session.peekDoc(declaration)?.description?.includes("\uFFFD")
     ? declaration.pos
     : declaration.getStart();
@@ -95,22 +90,15 @@ export function checkEncoding(session: Session, declaration: TS.Node): void {
   if (offset < 0 || offset >= declaration.end) return;
   session.report({
     at: sourceAt(file, offset),
+    code: "syntax",
     message: "This character is not valid UTF-8.",
     fix: "Save the file as UTF-8.",
   });
 }
 
-const isGarbled = perSession((_: Session, file: TS.SourceFile) => file.text.includes("\uFFFD"));
-
-export function isGlobal(node: TS.Node): boolean {
-  const scope = ts.findAncestor(
-    node,
-    (it) =>
-      ts.isModuleDeclaration(it) &&
-      (ts.isStringLiteral(it.name) || !!(it.flags & ts.NodeFlags.GlobalAugmentation)),
-  ) as TS.ModuleDeclaration | undefined;
-  return scope ? !ts.isStringLiteral(scope.name) : !ts.isExternalModule(node.getSourceFile());
-}
+const hasInvalidBytes = perSession((_: Session, file: TS.SourceFile) =>
+  file.text.includes("\uFFFD"),
+);
 
 function checkComputedKeys(
   session: Session,
@@ -161,6 +149,7 @@ function reportUnresolved(session: Session, name: TS.Node): void {
   const from = ts.findAncestor(declaration, ts.isImportDeclaration)?.moduleSpecifier.getText();
   session.report({
     at: sourceOf(name),
+    code: "not-found",
     message: `The name ${name.getText()} cannot be resolved${from ? `; it is imported from ${from}` : ""}.`,
     fix: from
       ? "Install the package or its types, or correct the import."

@@ -1,11 +1,11 @@
 // Repairs of values that a reader has refused.
 import { accepts, fail, leave } from "./context.js";
-import type { Context, Key, Mend, Reader } from "./context.js";
+import type { Context, Key, Repairer, Reader } from "./context.js";
 import { parseJson } from "./json.js";
 import { fieldInAnyCase, fieldOf, type Layout, type LayoutTable } from "./layout.js";
 import { digitsOf, findLoss } from "./losses.js";
 import { checkGap, isPlain, put, type Fields } from "./objects.js";
-import { mendCase, noteRepair, respell, type RepairKind } from "./repair.js";
+import { repairCase, noteRepair, respell, type RepairKind } from "./repair.js";
 import { adopt, attempt } from "./unions.js";
 
 /** What models write where a key has no value. */
@@ -13,15 +13,15 @@ const FILLER = /^(?:|null|NULL|None|undefined|N\/A|n\/a)$/;
 const USE_NULL = "use null where there is no value";
 
 /** Every repair, for the readers of one form. */
-export function createMend(table: LayoutTable): Mend {
-  const mend: Mend = (v, c, key, expected, reader, literals) => {
+export function createRepairer(table: LayoutTable): Repairer {
+  const repairer: Repairer = (v, c, key, expected, reader, literals) => {
     if (typeof v === "string") {
       if (respell(v, literals) !== undefined)
-        return mendCase(v, c, key, expected, reader, literals);
-      return mendString(v, c, key, expected, reader);
+        return repairCase(v, c, key, expected, reader, literals);
+      return repairString(v, c, key, expected, reader);
     }
     if (!isPlain(v)) return fail(v, c, key, expected);
-    if (wants(v, reader)) return reader(mendKeys(v, c, key, reader), c, key);
+    if (wants(v, reader)) return reader(repairKeys(v, c, key, reader), c, key);
     // One entry without its list looks like a record with the keys "key" and "value".
     if (!takesEntries(reader) || ("key" in v && "value" in v)) return fail(v, c, key, expected);
     noteRepair("record-object", c, key);
@@ -62,7 +62,7 @@ export function createMend(table: LayoutTable): Mend {
     const [, reader, mode] = fieldOf(layout, name) ?? [];
     const isOptional = mode === "optional" || mode === "nullable";
     // Where `null` is a value, a filler could mean that as well as absence.
-    return isOptional && !accepts(reader!, value, mend) && !accepts(reader!, null)
+    return isOptional && !accepts(reader!, value, repairer) && !accepts(reader!, null)
       ? reader
       : undefined;
   }
@@ -72,7 +72,7 @@ export function createMend(table: LayoutTable): Mend {
     return Object.keys(v).some((it) => meantBy(v, it, layout) ?? refusing(v, it, layout));
   }
 
-  function mendKeys(v: Fields, c: Context, key: Key, reader: Reader): Fields {
+  function repairKeys(v: Fields, c: Context, key: Key, reader: Reader): Fields {
     const layout = layoutOf(reader);
     const mark = c.notes.length;
     const out = { ...v };
@@ -92,7 +92,7 @@ export function createMend(table: LayoutTable): Mend {
     return out;
   }
 
-  return Object.assign(mend, { wants });
+  return Object.assign(repairer, { wants });
 }
 
 const losslessJson: Reader = (v) => {
@@ -100,11 +100,11 @@ const losslessJson: Reader = (v) => {
   return json === undefined || findLoss(v as string, json) ? undefined : json;
 };
 
-function mendString(v: string, c: Context, key: Key, expected: string, reader: Reader): unknown {
+function repairString(v: string, c: Context, key: Key, expected: string, reader: Reader): unknown {
   // As an attempt, the text is parsed once for all members of a union, which then share their outcomes.
   const json = attempt(losslessJson, v, c).value;
   const kind = repairFor(json, v);
-  const outcome = kind && attempt(reader, json, c, c.mend);
+  const outcome = kind && attempt(reader, json, c, c.repairer);
   // Faults inside the right kind of container say more than "received a string".
   if (outcome && (!outcome.context.failures || outcome.context.notes.some((it) => it.inner))) {
     noteRepair(kind, c, key);
