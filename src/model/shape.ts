@@ -13,7 +13,19 @@ export type Shape = Member | Union;
 
 export type Member = Scalar | Ref;
 
+/** A user's `{ decode, encode }`. One object for each, so that two can be compared by identity. */
+export interface Codec {
+  readonly name: string;
+  readonly export: Export;
+}
+
+interface Coded {
+  /** The member is this codec's wire type, or one alternative of it, and stands for what that decodes to. */
+  readonly codec?: Codec | undefined;
+}
+
 export type Scalar = Described &
+  Coded &
   (
     | { readonly kind: "string"; readonly constraints: Constraints; readonly into?: Decoded }
     | { readonly kind: "number"; readonly constraints: Constraints }
@@ -41,7 +53,7 @@ export interface Union extends Described {
 }
 
 /** One use of a container. Only containers have an identity, so every cycle passes through one. */
-export interface Ref extends Described {
+export interface Ref extends Described, Coded {
   readonly kind: "ref";
   readonly to: Container;
   readonly depthLimits?: DepthLimit[] | undefined;

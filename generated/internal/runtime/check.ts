@@ -125,7 +125,7 @@ type Parts<T> =
       ? { "An item of a Set": Item }
       : T extends readonly unknown[]
         ? Elements<T>
-        : keyof Object extends keyof T
+        : "propertyIsEnumerable" | "isPrototypeOf" extends keyof T
           ? string extends keyof T
             ? Fields<T>
             : {}

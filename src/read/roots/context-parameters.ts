@@ -79,9 +79,9 @@ function isContext(
   );
 }
 
-/** One that is destructured goes by the name of its type. */
+/** One that is destructured, or has a name as short as `c`, goes by the name of its type. */
 function nameOf({ name, type }: TS.ParameterDeclaration): string {
-  if (ts.isIdentifier(name)) return name.text;
+  if (ts.isIdentifier(name) && name.text.length > 2) return name.text;
   return type && ts.isTypeReferenceNode(type) ? type.typeName.getText() : "";
 }
 
