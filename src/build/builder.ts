@@ -53,7 +53,7 @@ export class Builder {
   }
 
   async #update(
-    { folder, files, types, tools }: Output,
+    { folder, files, types, tools, notes }: Output,
     settings: Settings,
     disk: Disk,
   ): Promise<GenerateResult> {
@@ -77,7 +77,7 @@ export class Builder {
       );
       if (stale.length)
         throw new Stop((await import("./stale.js")).staleProblem(stale, folder, cwd, command));
-      return { out: folder, types, tools, written: [], removed: [] };
+      return { out: folder, types, tools, notes, written: [], removed: [] };
     }
 
     applyChanges(folder, present, changes);
@@ -93,10 +93,11 @@ export class Builder {
         record: this.record,
         types,
         tools,
+        notes,
         formatted: this.#formatted,
       });
     const pathsOf = (isRemoval: boolean): string[] =>
       changes.filter((it) => (it.after === undefined) === isRemoval).map((it) => it.path);
-    return { out: folder, types, tools, written: pathsOf(false), removed: pathsOf(true) };
+    return { out: folder, types, tools, notes, written: pathsOf(false), removed: pathsOf(true) };
   }
 }

@@ -9,6 +9,7 @@ export interface Cached {
   record: BuildRecord;
   types: string[];
   tools: string[];
+  notes: string[];
   formatted: Formatted | undefined;
 }
 

@@ -14,7 +14,7 @@ import type { Invocation } from "../config/invocation.js";
 import { loadSettings } from "../config/load.js";
 import { buildTools } from "../compile/tools.js";
 import { ruleInWords } from "../emit/schema/parser-only.js";
-import type { Encoding } from "../targets/lower.js";
+import type { Encoding } from "../targets/encodings.js";
 
 const ENCODINGS: Record<Encoding["kind"], string> = {
   "json-text": 'any JSON, as text in {"__json"}',
@@ -22,6 +22,11 @@ const ENCODINGS: Record<Encoding["kind"], string> = {
   "tuple-object": "tuple, as an object",
   nullable: "nullable, as the optional keys are used up",
   "null-marker": 'null, as {"__null": true}',
+  "renamed-key": "renamed on the wire",
+  "told-apart": "one member under a key of its own, to tell it from another",
+  list: "as a list of no or one item, to fit",
+  "typed-text": 'as text in {"__json"}, to fit; only the parser checks it',
+  "described-enum": "its values only described, to fit",
 };
 
 /** A type past a limit is explained too, since that is when it helps most. */

@@ -12,6 +12,8 @@ export interface GenerateResult {
   /** The names of the output types and of the tools. */
   types: string[];
   tools: string[];
+  /** One line for each type that had to be encoded further to fit a provider's limits. */
+  notes: string[];
   /** Paths within the output folder. */
   written: string[];
   removed: string[];
@@ -29,6 +31,7 @@ export async function run(invocation: Invocation): Promise<GenerateResult> {
       out: cached.record.output!.folder,
       types: cached.types,
       tools: cached.tools,
+      notes: cached.notes,
       written: [],
       removed: [],
     };

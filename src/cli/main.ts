@@ -62,7 +62,10 @@ const program: Command = new Command("gen-schemas")
   .configureHelp({ showGlobalOptions: true })
   .exitOverride()
   .action(async (files: string[], flags: Flags) => {
-    if (!flags.watch) return console.log(summary(await run(invocation(files))));
+    if (!flags.watch) {
+      const result = await run(invocation(files));
+      return console.log([...result.notes, summary(result)].join("\n"));
+    }
     const { watch } = await import("../build/watch.js");
     const watcher = watch(invocation(files), printRebuild, printError);
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void watcher.close());

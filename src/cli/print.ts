@@ -33,6 +33,7 @@ export function printRebuild({ changed, milliseconds, outcome }: Rebuild): void 
   const more = changed.length > 1 ? ` and ${changed.length - 1} more` : "";
   const cause = changed.length ? `${relative(".", changed[0]!)}${more} changed` : "Watching";
   if (outcome instanceof Error) printError(outcome);
+  else if (!changed.length) for (const note of outcome.notes) console.log(note);
   const result = outcome instanceof Error ? "Failed; the earlier output is kept" : summary(outcome);
   console.log(`${cause}. ${result} (${Math.round(milliseconds)} ms)`);
 }

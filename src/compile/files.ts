@@ -9,6 +9,7 @@ import { emitJson } from "../emit/schema/json.js";
 import { fingerprintOf } from "../model/fingerprint.js";
 import type { Declared, DeclaredTool } from "../model/shape.js";
 import { compareText } from "../text.js";
+import { fitNotes } from "./fit.js";
 import { buildForms } from "./forms.js";
 import { checkNames, checkToolNames } from "./names.js";
 import { copyTemplates, runtimeNamesIn, type Templates } from "./runtime.js";
@@ -30,6 +31,8 @@ export interface Output {
   files: Map<string, string>;
   types: string[];
   tools: string[];
+  /** One line for each type that had to be encoded further to fit a provider's limits. */
+  notes: string[];
 }
 
 export const NO_TYPES: Problem = {
@@ -42,6 +45,7 @@ export const NO_TYPES: Problem = {
 interface Part {
   files: OutputFile[];
   uses: string[];
+  notes: string[];
 }
 
 /** The files of each type, by its fingerprint. Watch mode keeps one, and emits only what has changed. */
@@ -67,7 +71,13 @@ export function compile(job: Job, emitted?: Emitted): Output {
   });
   const tools = buildTools(model.tools, settings, problems);
   if (problems.length) throw new Stop(...problems);
-  if (tools.length) parts.push(withUses(emitTools(tools, destination)));
+  if (tools.length)
+    parts.push(
+      withUses(
+        emitTools(tools, destination),
+        tools.flatMap((it) => fitNotes(`${it.tool.name}()`, it.parameters)),
+      ),
+    );
 
   const types = model.outputs.map((it) => it.name).toSorted(compareText);
   const entries = [
@@ -88,11 +98,18 @@ export function compile(job: Job, emitted?: Emitted): Output {
   const hasSchemas = model.outputs.length > 0;
   for (const [path, text] of TOOLING)
     if (hasSchemas || !path.startsWith("schemas/")) files.set(path, text);
-  return { folder: destination.folder, files, types, tools: model.tools.map((it) => it.name) };
+  const notes = parts.flatMap((it) => it.notes);
+  return {
+    folder: destination.folder,
+    files,
+    notes,
+    types,
+    tools: model.tools.map((it) => it.name),
+  };
 }
 
-function withUses(modules: OutputFile[]): Part {
-  return { files: modules, uses: modules.flatMap(([, text]) => runtimeNamesIn(text)) };
+function withUses(modules: OutputFile[], notes: string[]): Part {
+  return { files: modules, notes, uses: modules.flatMap(([, text]) => runtimeNamesIn(text)) };
 }
 
 function partOf(
@@ -102,7 +119,7 @@ function partOf(
 ): Part | undefined {
   const forms = buildForms(output, settings, problems);
   if (problems.length) return undefined;
-  const part = withUses(emitModules(output, forms, destination));
+  const part = withUses(emitModules(output, forms, destination), fitNotes(output.name, forms));
   for (const { form, strict, relaxed } of forms.filter((it) => it.listed)) {
     part.files.push(
       [schemaFileOf(output.name, form.rules.target, "strict"), emitJson(strict)],

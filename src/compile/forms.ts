@@ -6,12 +6,14 @@ import { graphOf, MAX_TYPE_DEPTH, withoutDefaults, type Graph } from "../model/g
 import type { Problem, Skipped } from "../diagnostics/problem.js";
 import { isNever, type Declared, type Shape, type Target } from "../model/shape.js";
 import { unroll } from "../model/unroll.js";
-import { checkForm } from "../targets/check.js";
+import { checkUnions } from "../targets/check.js";
 import { rulesFor } from "../targets/index.js";
 import { checkLimits, measure, type Schema } from "../targets/limits.js";
-import { lower, type Lowered } from "../targets/lower.js";
+import { plainForm, type Lowered, type Subject } from "../targets/lower.js";
 import type { Limits } from "../targets/rules.js";
 import type { ParserOnly } from "../emit/schema/parser-only.js";
+import { checkSize } from "../targets/size.js";
+import { fit, type Spent } from "./fit.js";
 
 export interface FormSettings {
   targets: readonly Target[];
@@ -24,55 +26,70 @@ export interface BuiltForm extends EmittedForm {
   skipped: Skipped[];
 }
 
-type Subject = Pick<Declared, "name" | "shape" | "at" | "targets">;
+type Targeted = Subject & Pick<Declared, "targets">;
+
+const NOTHING_SPENT: Spent = { optionalProperties: 0, unions: 0 };
 
 /** The listed targets in order, then `plain`. A form that cannot be built is missing, and has a problem instead. */
 export function buildForms(
-  subject: Subject,
+  declared: Targeted,
   settings: FormSettings,
   problems: Problem[],
-  optionalsSpent = 0,
+  spent = NOTHING_SPENT,
 ): BuiltForm[] {
-  const { name, at } = subject;
-  const resolved = resolve(subject, problems);
+  const { name, at } = declared;
+  const resolved = resolve(declared, problems);
   if (!resolved) return [];
   const { shape, graph, skipped } = resolved;
 
-  const plain = lower(shape, graph, rulesFor("plain", {}), name, at);
-  const plainProblems = checkForm(plain, name, at);
-  problems.push(...plainProblems);
+  const plain = plainForm(shape, rulesFor("plain", {}), graph);
+  const clashes = checkUnions(plain, name, at);
+  problems.push(...clashes);
+  if (clashes.length) return [];
+  const plainStrict = emitSchema(plain, "strict", name);
   let plainRelaxed: Schema | undefined;
-  const listed = subject.targets ?? settings.targets;
+  const listed = declared.targets ?? settings.targets;
   return [...new Set([...listed, "plain" as const])].flatMap((target) => {
     const rules = rulesFor(target, settings.limits);
-    const form = target === "plain" ? plain : lower(shape, graph, rules, name, at, optionalsSpent);
+    const hopeless = checkSize(plainStrict, rules, name, at, MOST_THAT_TEXT_SAVES);
+    problems.push(...hopeless);
+    if (hopeless.length) return [];
+    const { form, strict, usages } =
+      target === "plain"
+        ? { form: plain, strict: plainStrict, usages: measure(plainStrict, rules, at) }
+        : fit({ ...declared, shape }, graph, rules, spent);
     if (isTooDeep(form.graph, name, problems)) return [];
-    const own = form === plain ? [] : checkForm(form, name, at);
-    problems.push(...own.filter((it) => !plainProblems.some((known) => known.at === it.at)));
-    if (own.length || plainProblems.length) return [];
-    const strict = emitSchema(form, "strict", name);
-    const usages = measure(strict, rules, at);
-    problems.push(...checkLimits(usages, rules, name, at));
+    const own = form === plain ? [] : checkUnions(form, name, at);
+    problems.push(
+      ...own,
+      ...checkLimits(usages, rules, name, at),
+      ...checkSize(strict, rules, name, at),
+    );
+    if (own.length) return [];
     const relax = (it: Lowered): Schema => emitSchema(it, "relaxed", name).schema;
     const relaxed =
       form.encodings.length || form.wrapped ? relax(form) : (plainRelaxed ??= relax(plain));
+    const { schema, parserOnly } = strict;
     return [
       {
         form,
-        strict: strict.schema,
+        strict: schema,
         relaxed,
         listed: listed.includes(target),
         usages,
-        parserOnly: strict.parserOnly,
+        parserOnly,
         skipped,
       },
     ];
   });
 }
 
+/** A part is at best this many times smaller as text, so a larger type is refused without trying. */
+const MOST_THAT_TEXT_SAVES = 4;
+
 /** The type as every form has it: with `@maxDepth` unrolled, and only the defaults that fit. */
 function resolve(
-  { name, at, shape: declared }: Subject,
+  { name, at, shape: declared }: Targeted,
   problems: Problem[],
 ): { shape: Shape; graph: Graph; skipped: Skipped[] } | undefined {
   const written = graphOf(declared, name);

@@ -49,9 +49,12 @@ export function refsIn(container: Container): Ref[] {
 }
 
 /** A copy of a container with each of its shapes replaced. */
-export function mapShapes(container: Container, map: (shape: Shape) => Shape): Container {
+export function mapShapes(
+  container: Container,
+  map: (shape: Shape, field?: Field) => Shape,
+): Container {
   if (container.kind === "array") return { ...container, items: map(container.items) };
-  const fields = container.fields.map((field) => ({ ...field, shape: map(field.shape) }));
+  const fields = container.fields.map((field) => ({ ...field, shape: map(field.shape, field) }));
   if (container.kind === "tuple") {
     const { rest } = container;
     return { ...container, fields, ...(rest && { rest: { ...rest, shape: map(rest.shape) } }) };
@@ -92,6 +95,8 @@ export interface Graph {
   paths: Map<Container, string>;
   /** The containers on a cycle. */
   recursive: Set<Container>;
+  /** The containers that reach each other, or one alone. Each group comes after those that it reaches. */
+  groups: Container[][];
   /** A container past `MAX_TYPE_DEPTH`; the rest of the graph is then incomplete. */
   tooDeep: Container | undefined;
 }
@@ -102,7 +107,7 @@ export function graphOf(
   rootPath = "",
   follow: (slot: Slot) => boolean = () => true,
 ): Graph {
-  const graph: Graph = { paths: new Map(), recursive: new Set(), tooDeep: undefined };
+  const graph: Graph = { paths: new Map(), recursive: new Set(), groups: [], tooDeep: undefined };
   const open: Container[] = [];
   const openAt = new Map<Container, number>();
 
@@ -120,7 +125,9 @@ export function graphOf(
         lowest = Math.min(lowest, visit(to, slotPath(path, slot), depth + 1));
     }
     if (lowest < position) return lowest;
-    for (const member of open.splice(position)) {
+    const group = open.splice(position);
+    graph.groups.push(group);
+    for (const member of group) {
       openAt.delete(member);
       if (lowest === position) graph.recursive.add(member);
     }
@@ -129,4 +136,17 @@ export function graphOf(
 
   for (const { to } of refsOf(root)) visit(to, rootPath, 1);
   return graph;
+}
+
+/** How many containers lie between the root and each one, by the shortest way. */
+export function distances(
+  root: Shape,
+  follow: (slot: Slot) => boolean = () => true,
+): Map<Container, number> {
+  const found = new Map(refsOf(root).map(({ to }) => [to, 0]));
+  for (const [container, distance] of found) {
+    for (const slot of slotsOf(container).filter(follow))
+      for (const { to } of refsOf(slot.shape)) if (!found.has(to)) found.set(to, distance + 1);
+  }
+  return found;
 }

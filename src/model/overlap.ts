@@ -38,14 +38,24 @@ const worst = (...verdicts: Verdict[]): Verdict => Math.max(APART, ...verdicts) 
 
 const ANYTHING: Shape = { kind: "any", accepts: "anything" };
 
+interface Pair {
+  a: Container;
+  b: Container;
+  verdict: Verdict;
+  askers: Set<Pair>;
+}
+
+/** Deeper pairs wait their turn, which keeps large recursive types within the stack. */
+const MAX_NESTED_COMPARISONS = 50;
+
 export type OverlapFinder = (members: readonly Member[]) => Overlap;
 
 /** It remembers its answers, so the check of a union and its reader share the work. */
 export function createOverlapFinder(): OverlapFinder {
   const answers = new Map<readonly Member[], Overlap>();
-  let verdicts = new Map<Container, Map<Container, Verdict>>();
-  const assumed = new Map<Container, Map<Container, Verdict>>();
-  let assumptionsHold = true;
+  const pairs = new Map<Container, Map<Container, Pair>>();
+  const unsettled = new Set<Pair>();
+  const comparing: Pair[] = [];
 
   function shapes(a: Shape, b: Shape): Verdict {
     let verdict: Verdict = APART;
@@ -55,28 +65,40 @@ export function createOverlapFinder(): OverlapFinder {
   }
 
   function members(a: Member, b: Member): Verdict {
+    const verdict = wires(a, b);
+    return a.codec === b.codec || verdict === APART ? verdict : CLASH;
+  }
+
+  function wires(a: Member, b: Member): Verdict {
     if (a.kind === "any" && !a.embedded) return besideAny(a, b);
     if (b.kind === "any" && !b.embedded) return besideAny(b, a);
+    if (a.kind === "any" && b.kind === "any") return shapes(a.of ?? ANYTHING, b.of ?? ANYTHING);
     if (a.kind !== "ref" && b.kind !== "ref") return scalars(a, b);
     if (a.kind !== "ref" || b.kind !== "ref") return APART;
     return a.to === b.to ? ALIKE : remembered(a.to, b.to);
   }
 
-  /** On a cycle a pair first counts as apart; `find` repeats until no such assumption changes. */
+  /** A pair counts as apart until it is known to be worse. Those that asked about it are then compared again. */
   function remembered(a: Container, b: Container): Verdict {
-    const row = verdicts.get(a) ?? verdicts.set(a, new Map()).get(a)!;
-    const known = row.get(b);
-    if (known !== undefined) return known;
-    const assumptions = assumed.get(a) ?? assumed.set(a, new Map()).get(a)!;
-    const assumption = assumptions.get(b) ?? APART;
-    row.set(b, assumption);
-    const verdict = worst(assumption, containers(a, b));
-    row.set(b, verdict);
-    if (verdict !== assumption) {
-      assumptions.set(b, verdict);
-      assumptionsHold = false;
+    const row = pairs.get(a) ?? pairs.set(a, new Map()).get(a)!;
+    let pair = row.get(b);
+    if (!pair) {
+      row.set(b, (pair = { a, b, verdict: APART, askers: new Set() }));
+      if (comparing.length < MAX_NESTED_COMPARISONS) compare(pair);
+      else unsettled.add(pair);
     }
-    return verdict;
+    if (comparing.length) pair.askers.add(comparing.at(-1)!);
+    return pair.verdict;
+  }
+
+  function compare(pair: Pair): void {
+    unsettled.delete(pair);
+    comparing.push(pair);
+    const verdict = containers(pair.a, pair.b);
+    comparing.pop();
+    if (verdict <= pair.verdict) return;
+    pair.verdict = verdict;
+    for (const asker of pair.askers) unsettled.add(asker);
   }
 
   const ANY_ARRAY = { kind: "array", items: ANYTHING, constraints: [] } as unknown as Container;
@@ -147,7 +169,8 @@ export function createOverlapFinder(): OverlapFinder {
       const present = values(x, y);
       if (present === APART && !(x.optional && y.optional)) return APART;
       const absent = x.optional && y.optional && !sameDefault(x, y) ? CLASH : ALIKE;
-      verdict = worst(verdict, present, absent);
+      const isRenamed = present !== APART && x.decodedKey !== y.decodedKey;
+      verdict = worst(verdict, present, absent, isRenamed ? CLASH : ALIKE);
     }
     if (a.into === "tuple" && a.fields.map(keyOf).join() !== b.fields.map(keyOf).join())
       return CLASH;
@@ -186,16 +209,15 @@ export function createOverlapFinder(): OverlapFinder {
 
   return (list) => {
     while (!answers.has(list)) {
-      assumptionsHold = true;
       const overlap = find(list);
-      if (overlap.clash || assumptionsHold) answers.set(list, overlap);
-      else verdicts = new Map();
+      if (overlap.clash || !unsettled.size) answers.set(list, overlap);
+      else for (const pair of unsettled) compare(pair);
     }
     return answers.get(list)!;
   };
 }
 
-interface Place extends Pick<Field, "shape" | "optional" | "nullable" | "default"> {
+interface Place extends Pick<Field, "shape" | "optional" | "nullable" | "default" | "decodedKey"> {
   declared?: boolean;
   dropped?: boolean;
 }
@@ -243,7 +265,7 @@ function scalars(a: Scalar, b: Scalar): Verdict {
   if (a.kind === "enum") return worst(...new Set(a.values.map((value) => literal(value, b))));
   if (b.kind === "enum") return scalars(b, a);
   if (a.kind === "any" || b.kind === "any") {
-    return a.kind === b.kind ? ALIKE : a.kind === "string" || b.kind === "string" ? CLASH : APART;
+    return a.kind === "string" || b.kind === "string" ? CLASH : APART;
   }
   if (a.kind !== b.kind) return APART;
   if (a.kind !== "string" || b.kind !== "string")
@@ -281,4 +303,16 @@ function meets(text: string, { keyword, value }: Constraint): boolean {
     case "compile":
       return runtime[check.compiler](value as string).test(text);
   }
+}
+
+/** Whether a union is one type or `null`, as most are, and needs no closer look. */
+export function isPlainlyApart(members: readonly Member[]): boolean {
+  const [first, second] = members;
+  return (
+    !second ||
+    (members.length === 2 &&
+      first!.kind !== "null" &&
+      first!.kind !== "any" &&
+      second.kind === "null")
+  );
 }

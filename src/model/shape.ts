@@ -30,9 +30,21 @@ export type Scalar = Described &
     | { readonly kind: "string"; readonly constraints: Constraints; readonly into?: Decoded }
     | { readonly kind: "number"; readonly constraints: Constraints }
     | { readonly kind: "boolean" }
-    | { readonly kind: "enum"; readonly values: readonly Literal[] }
+    | {
+        readonly kind: "enum";
+        readonly values: readonly Literal[];
+        /** Past a provider's limit, so the values are only described to the model. */
+        readonly described?: true;
+      }
     | { readonly kind: "null"; readonly into?: "undefined" }
-    | { readonly kind: "any"; readonly accepts: AnyKind; readonly embedded?: true }
+    | {
+        readonly kind: "any";
+        readonly accepts: AnyKind;
+        /** It travels as JSON text. */
+        readonly embedded?: true;
+        /** What that text must hold, in the plain form, where not any JSON will do. */
+        readonly of?: Shape;
+      }
   );
 
 /** `unknown`, `{}` and `object`. */
@@ -49,7 +61,7 @@ export interface Union extends Described {
   readonly kind: "union";
   readonly members: readonly Member[];
   /** In a target's form: each member as it is in the plain form. */
-  readonly plain?: readonly Member[];
+  readonly plain?: readonly Shape[];
 }
 
 /** One use of a container. Only containers have an identity, so every cycle passes through one. */
@@ -76,7 +88,8 @@ export interface ArrayShape extends ContainerBase {
   readonly kind: "array";
   readonly items: Shape;
   readonly constraints: Constraints;
-  readonly into?: "set" | "map" | "record";
+  /** `optional` and `nullable` stand for their one item or, when empty, for `undefined` and `null`. */
+  readonly into?: "set" | "map" | "record" | "optional" | "nullable";
   /** Where it was written as a tuple of one element type. */
   readonly elements?: readonly ("required" | "optional" | "rest")[];
 }
@@ -112,6 +125,10 @@ export interface Field {
   readonly default?: Default | undefined;
   /** The provider is sent this optional field as required and nullable. */
   readonly nullable?: boolean;
+  /** The provider is sent this optional field as a required list of no or one item. */
+  readonly listed?: boolean;
+  /** The key in the decoded value, where a provider would refuse that on the wire. */
+  readonly decodedKey?: string;
   /** Holds a tuple's rest items, or an index signature's entries. */
   readonly spread?: boolean;
 }

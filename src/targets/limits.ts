@@ -21,7 +21,7 @@ export interface WireSchema {
   sources: Map<Schema, Source>;
 }
 
-type Measured = Exclude<keyof Limits, "largeEnumValues" | "strictTools">;
+type Measured = Exclude<keyof Limits, "largeEnumValues" | "strictTools" | "bytes">;
 
 export interface Usage {
   name: Measured;
@@ -41,7 +41,7 @@ export const LIMIT_NOUNS: Record<Measured, string> = {
   unions: "union-typed or nullable places",
 };
 
-function childrenOf({
+export function childrenOf({
   properties,
   items,
   prefixItems = [],
@@ -139,7 +139,7 @@ export function checkLimits(
       at,
       path: name,
       message: `The ${target} schema has ${grouped(count)} ${LIMIT_NOUNS[limitName]}; the limit is ${grouped(limit)}.`,
-      fix: `Make the type smaller, or leave this target out with @targets. If the provider has raised the limit, set limits.${target}.${limitName} in the config.`,
+      fix: `No encoding fits a limit this low. Raise limits.${target}.${limitName} in the config.`,
       related: [...shares]
         .toReversed()
         .toSorted((a, b) => b[1] - a[1])

@@ -1,31 +1,25 @@
 // Rewrites a type from the plain form into a target's, encoding what the target lacks.
+import type { Source } from "../diagnostics/problem.js";
 import { CONSTRAINTS, type Constraint, type Constraints } from "../model/constraints.js";
+import { graphOf, mapShapes, slotPath, slotsOf, type Graph } from "../model/graph.js";
 import { createOverlapFinder, type OverlapFinder } from "../model/overlap.js";
-import { graphOf, mapShapes, refsIn, refsOf, type Graph } from "../model/graph.js";
-import { childPath, type Source } from "../diagnostics/problem.js";
-import {
-  entryOf,
-  isNever,
-  membersOf,
-  NEVER,
-  unionOf,
-  type ArrayShape,
-  type Container,
-  type Field,
-  type Member,
-  type ObjectShape,
-  type Ref,
-  type Shape,
-  type TupleShape,
-  type Unfinished,
+import { entryOf, isNever, membersOf, NEVER, unionOf } from "../model/shape.js";
+import type {
+  ArrayShape,
+  Container,
+  Field,
+  Member,
+  ObjectShape,
+  Ref,
+  Shape,
+  TupleShape,
+  Unfinished,
 } from "../model/shape.js";
-import type { Rules } from "./rules.js";
-
-/** One place where a form differs from the plain one. */
-export interface Encoding {
-  readonly kind: "json-text" | "entries" | "tuple-object" | "nullable" | "null-marker";
-  readonly path: string;
-}
+import { encodeAbsence } from "./absence.js";
+import { wrapper, type Encoding } from "./encodings.js";
+import { renameKeys } from "./keys.js";
+import { tellApart } from "./lookalikes.js";
+import { takesTuple, type Rules } from "./rules.js";
 
 export interface Lowered {
   readonly rules: Rules;
@@ -34,42 +28,84 @@ export interface Lowered {
   readonly wrapped: boolean;
   /** How it differs from the plain form, the root wrapper aside. */
   readonly encodings: readonly Encoding[];
-  /** Each container's plain form, where it has one. */
+  /** What each container was lowered from, where it has such a source. */
   readonly plainOf: ReadonlyMap<Container, Container>;
   readonly overlapOf: OverlapFinder;
 }
 
-export function lower(
-  root: Shape,
-  graph: Graph,
-  rules: Rules,
-  name: string,
-  at: Source,
-  optionalsSpent = 0,
-): Lowered {
-  const encodings: Encoding[] = [];
-  const overlapOf = createOverlapFinder();
-  if (rules.target === "plain")
-    return { rules, shape: root, graph, wrapped: false, encodings, plainOf: new Map(), overlapOf };
-  const copies = new Map([...graph.paths.keys()].map((it) => [it, {} as Container]));
+export interface Subject {
+  readonly name: string;
+  readonly shape: Shape;
+  readonly at: Source;
+  /** Its keys are a tool's arguments, for which a provider may have rules of their own. */
+  readonly isTool?: boolean;
+}
 
-  function lowerShape(shape: Shape, path: string, source: Source): Shape {
+/** What has to be encoded further, so that a type fits its provider's limits. */
+export interface Plan {
+  /** The places that travel as JSON text. */
+  readonly asText?: ReadonlySet<Shape>;
+  /** The places whose enums are only described. */
+  readonly described?: ReadonlySet<Shape>;
+  /** For a type that was unfolded: each place as it is in the plain form. */
+  readonly originals?: ReadonlyMap<Shape, Shape>;
+  /** How many nullable places are to become lists. */
+  readonly unionsToSave?: number;
+  /** Optional keys that other tools of the request have used. */
+  readonly optionalsSpent?: number;
+}
+
+export function plainForm(shape: Shape, rules: Rules, graph: Graph = graphOf(shape)): Lowered {
+  const overlapOf = createOverlapFinder();
+  return { rules, shape, graph, wrapped: false, encodings: [], plainOf: new Map(), overlapOf };
+}
+
+/** `graph` has the containers of the subject that are not inside JSON text. */
+export function lower(subject: Subject, graph: Graph, rules: Rules, plan: Plan): Lowered {
+  const { name, at } = subject;
+  const encodings: Encoding[] = [];
+  const copies = new Map([...graph.paths.keys()].map((it) => [it, {} as Container]));
+  const originalOf = (shape: Shape): Shape => plan.originals?.get(shape) ?? shape;
+
+  function lowerShape(shape: Shape, path: () => string, source: Source): Shape {
+    if (plan.asText?.has(shape)) {
+      encodings.push({ kind: "typed-text", path: path() });
+      return asText(originalOf(shape), source);
+    }
     const members = membersOf(shape).map((member): Member => {
       if (member.kind === "ref") return { ...member, to: copies.get(member.to)! };
+      if (member.kind === "enum" && plan.described?.has(shape)) {
+        encodings.push({ kind: "described-enum", path: path() });
+        return { ...member, described: true };
+      }
       if (member.kind !== "any" || rules.anyJson) return member;
-      encodings.push({ kind: "json-text", path });
+      encodings.push({ kind: "json-text", path: path() });
       const text: Shape = { kind: "any", accepts: member.accepts, embedded: true };
-      return { ...wrapper("__json", text, "json", source), description: member.description };
+      const { description, codec } = member;
+      return { ...wrapper("__json", text, "json", source), description, codec };
     });
-    return shape.kind === "union" ? { ...shape, members, plain: shape.members } : members[0]!;
+    const plain = membersOf(originalOf(shape));
+    if (shape.kind === "union") return { ...shape, members, plain };
+    return shape.codec ? { kind: "union", members, plain } : members[0]!;
   }
 
   for (const [plain, copy] of copies) {
     const path = graph.paths.get(plain)!;
-    let lowered = mapShapes(plain, (shape) => lowerShape(shape, path, plain.at));
+    let lowered = mapShapes(plain, (shape) =>
+      lowerShape(
+        shape,
+        () =>
+          slotPath(
+            path,
+            slotsOf(plain).find((it) => it.shape === shape)!,
+          ),
+        plain.at,
+      ),
+    );
     if (lowered.kind !== "array" && plain.kind !== "array") {
       lowered.fields.forEach((field: Unfinished<Field>, i) => {
-        if (field.default) field.default = { ...field.default, plain: plain.fields[i]!.shape };
+        if (field.default)
+          field.default = { ...field.default, plain: originalOf(plain.fields[i]!.shape) };
       });
     }
     if (lowered.kind === "object" && lowered.index && !rules.maps) {
@@ -82,49 +118,47 @@ export function lower(
     Object.assign(copy, lowered);
   }
 
-  let shape = lowerShape(root, name, at);
-  const objects = [...copies].flatMap(([plain, copy]) =>
-    copy.kind === "object" ? [{ copy, path: graph.paths.get(plain)! }] : [],
-  );
-  const nullable = nullableFields(shape, rules, optionalsSpent);
-  for (const { copy, path } of objects) {
-    for (const field of copy.fields as readonly Unfinished<Field>[]) {
-      if (!nullable(field)) continue;
-      field.nullable = true;
-      if (rules.optionalKeys === "budgeted")
-        encodings.push({ kind: "nullable", path: childPath(path, field.key) });
-      if (markNull(field))
-        encodings.push({ kind: "null-marker", path: childPath(path, field.key) });
-    }
-  }
-
+  let shape = lowerShape(subject.shape, () => name, at);
   const wrapped = needsWrapper(shape, rules);
-  if (wrapped)
-    shape = {
-      ...wrapper("value", { ...shape, description: undefined }, "value", at),
-      description: shape.description,
-    };
+  if (wrapped) {
+    const { description } = shape;
+    shape = { ...wrapper("value", { ...shape, description: undefined }, "value", at), description };
+  }
+  // These steps change the copies in place. Only those that add containers need the graph anew.
+  let own = graphOf(shape, name);
+  const step = (added: Encoding[], mayAddContainers = true): void => {
+    for (const it of added) encodings.push(it);
+    if (added.length && mayAddContainers) own = graphOf(shape, name);
+  };
+  step(renameKeys(shape, own, rules, subject.isTool), false);
+  step(encodeAbsence(shape, own, rules, plan));
+  const apart = tellApart(shape, own, name, at);
+  step(apart.encodings);
   const plainOf = new Map([...copies].map(([plain, copy]) => [copy, plain]));
-  return { rules, shape, graph: graphOf(shape, name), wrapped, encodings, plainOf, overlapOf };
+  return { rules, shape, graph: own, wrapped, encodings, plainOf, overlapOf: apart.overlapOf };
 }
 
-function wrapper(key: string, shape: Shape, into: "value" | "json" | "null", at: Source): Ref {
-  return {
-    kind: "ref",
-    to: { kind: "object", into, fields: [{ key, shape, at }], constraints: [], at },
-  };
+/** A `null` stays outside the text, so that it is spelt as everywhere else. */
+function asText(shape: Shape, at: Source): Shape {
+  const isNull = (it: Member): boolean => it.kind === "null" && !it.codec;
+  const nulls = membersOf(shape).filter(isNull);
+  const present = membersOf(shape).filter((it) => !isNull(it));
+  const of = shape.kind === "union" ? unionOf(present) : { ...shape, description: undefined };
+  const text = wrapper(
+    "__json",
+    { kind: "any", accepts: "anything", embedded: true, of },
+    "json",
+    at,
+  );
+  const { description } = shape;
+  return nulls.length
+    ? { kind: "union", members: [text, ...nulls], plain: [of, ...nulls], description }
+    : { ...text, description };
 }
 
 function needsWrapper(shape: Shape, { root }: Rules): boolean {
   if (root !== "object") return root === "typed" && shape.kind === "any";
   return shape.kind !== "ref" || shape.to.kind !== "object" || !!shape.to.into;
-}
-
-function takesTuple({ tuples }: Rules, tuple: TupleShape): boolean {
-  return (
-    tuples === "all" ||
-    (tuples === "fixed" && !tuple.rest && !tuple.fields.some((it) => it.optional))
-  );
 }
 
 function tupleAsObject({ rest, ...tuple }: TupleShape): ObjectShape {
@@ -163,59 +197,4 @@ function withEntries({ index, ...object }: ObjectShape): Container {
 function onEntries({ keyword, value }: Constraint): Constraint {
   const definition = CONSTRAINTS[keyword];
   return { keyword: definition.on === "record" ? definition.onEntries : keyword, value };
-}
-
-/** In a nullable field `null` means absent, so a real `null` needs another spelling. */
-function markNull(field: Unfinished<Field>): boolean {
-  const members = membersOf(field.shape);
-  if (!members.some((it) => it.kind === "null") || field.default?.json === null) return false;
-  const { to } = wrapper("__null", { kind: "enum", values: [true] }, "null", field.at);
-  const description = "Sets the field to null. A plain null leaves it unset.";
-  const marker: Ref = { kind: "ref", to: { ...to, name: "Null", description } };
-  const marked = members.map((it) => (it.kind === "null" ? marker : it));
-  field.shape =
-    field.shape.kind === "union"
-      ? { ...field.shape, members: marked }
-      : unionOf(marked, { description: field.shape.description });
-  return true;
-}
-
-function nullableFields(root: Shape, rules: Rules, spent: number): (field: Field) => boolean {
-  const isOptional = (field: Field): boolean => !!field.optional && !isNever(field.shape);
-  if (rules.optionalKeys !== "budgeted")
-    return (field) => rules.optionalKeys === "nullable" && isOptional(field);
-
-  const fields = [...usesOf(root)].flatMap(([container, uses]) =>
-    container.kind === "object"
-      ? container.fields.filter(isOptional).map((field) => ({ field, uses }))
-      : [],
-  );
-  // A field that is a union already costs nothing more as a nullable one, so the others choose first.
-  const isUnion = ({ field }: (typeof fields)[number]): number =>
-    Number(field.shape.kind === "union");
-  let left = (rules.limits.optionalProperties ?? Infinity) - spent;
-  const nullable = new Set<Field>();
-  for (const { field, uses } of fields.toSorted((a, b) => isUnion(a) - isUnion(b))) {
-    if (uses <= left) left -= uses;
-    else nullable.add(field);
-  }
-  return (field) => nullable.has(field);
-}
-
-/** How often each container occurs once every reference is expanded, in written order. */
-function usesOf(root: Shape): Map<Container, number> {
-  const uses = new Map<Container, number>();
-  const finished: Container[] = [];
-  const visit = ({ to }: Ref): void => {
-    if (uses.has(to)) return;
-    uses.set(to, 0);
-    refsIn(to).forEach(visit);
-    finished.push(to);
-  };
-  refsOf(root).forEach(visit);
-  for (const { to } of refsOf(root)) uses.set(to, 1);
-  for (const container of finished.toReversed()) {
-    for (const { to } of refsIn(container)) uses.set(to, uses.get(to)! + uses.get(container)!);
-  }
-  return uses;
 }

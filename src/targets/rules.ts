@@ -1,6 +1,6 @@
 import type { OptionalKeys } from "../../templates/runtime/core/form.js";
 import type { Constraint, Constraints, Format, Keyword } from "../model/constraints.js";
-import type { Literal, Target } from "../model/shape.js";
+import type { Literal, Target, TupleShape } from "../model/shape.js";
 
 /** What a provider can be sent. Whatever it cannot take is encoded, or left to the parser. */
 export interface Rules {
@@ -26,9 +26,9 @@ export interface Rules {
   /** The constraints that it is sent, always or on a condition. Any other is described. */
   takes: Partial<Record<Keyword, true | Condition>>;
   takesLiteral?(value: Literal): boolean;
-  /** Why a property cannot have this name. */
-  refusesKey?(key: string): string | undefined;
-  /** What a tool's name, and the keys of its arguments, must match. */
+  /** Whether a property may have this name. One that may not is renamed on the wire. */
+  takesKey?(key: string): boolean;
+  /** What a tool's name must match, and the keys of its arguments on the wire. */
   toolNames?: { name?: RegExp; key?: RegExp };
   limits: Limits;
 }
@@ -71,6 +71,8 @@ export interface Limits {
   unions?: Count;
   /** Strict tools in one request. */
   strictTools?: Count;
+  /** Bytes of the wire schema. */
+  bytes?: Count;
 }
 
 export function optionalKeysOf(rules: Rules): OptionalKeys {
@@ -92,4 +94,11 @@ export const COMMON_FORMATS: Format[] = [
 /** Without lookaround, named groups, backreferences, word boundaries or Unicode classes. */
 export function isSimplePattern(pattern: string): boolean {
   return !/\(\?[^:]|\\(?:[1-9kbBpP]|u\{)/.test(pattern.replace(/\\[\\(]/g, ""));
+}
+
+export function takesTuple({ tuples }: Rules, tuple: TupleShape): boolean {
+  return (
+    tuples === "all" ||
+    (tuples === "fixed" && !tuple.rest && !tuple.fields.some((it) => it.optional))
+  );
 }

@@ -28,10 +28,7 @@ export const selfhosted: Rules = {
   },
   // xgrammar writes keys and enum values into its grammar without escaping them.
   takesLiteral: (value) => !needsEscape(String(value)),
-  refusesKey: (key) =>
-    needsEscape(key)
-      ? "xgrammar cannot compile a key with a quote, backslash or control character"
-      : undefined,
+  takesKey: (key) => !needsEscape(key),
   limits: {},
 };
 

@@ -1,6 +1,7 @@
 export type * from "./check.js";
 export * from "./core/builtins.js";
 export * from "./reply/candidates.js";
+export * from "./core/codecs.js";
 export * from "./core/collections.js";
 export * from "./core/context.js";
 export * from "./encode/encode.js";

@@ -14,6 +14,7 @@ import {
 import { repairsOf } from "./core/repair.js";
 import { readText } from "./reply/reply.js";
 import { readValue } from "./reply/root.js";
+import { promptOf } from "./prompt.js";
 import { standard, type Standard } from "./standard.js";
 import { createStream, type Stream } from "./stream/stream.js";
 
@@ -49,6 +50,8 @@ export interface OutputType<T, Built extends Target = "plain"> {
   schema(): JsonSchema;
   /** What the parser accepts: `?` keys are optional and nullable, and every constraint is stated. */
   relaxedSchema(): JsonSchema;
+  /** The wire schema as compact, TypeScript-like text, for a model that is shown it in the prompt. */
+  prompt(): string;
   /** Validates and decodes JSON into a fresh value. Repairs are off by default. */
   fromValue(value: unknown, options?: ReadOptions): T;
   safeFromValue(value: unknown, options?: ReadOptions): Result<T>;
@@ -117,6 +120,7 @@ function create<T, Built extends Target>(
     "~standard": standard(form, () => forms.plain, safeFromValue),
     schema: () => JSON.parse(form.strict),
     relaxedSchema: () => JSON.parse(form.relaxed),
+    prompt: () => promptOf(JSON.parse(form.strict)),
     fromValue: (v, options) =>
       options?.repair || refinements.length
         ? unwrap(safeFromValue(v, options))

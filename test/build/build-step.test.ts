@@ -292,7 +292,7 @@ describe("the output folder", () => {
       false,
       false,
     ]);
-    expect(old.exec(`${ROOT}/node_modules/.bin/tsx`, "examples/agent.ts")).toMatchObject({
+    expect(old.exec(`${ROOT}/node_modules/.bin/tsx`, "examples/parse.ts")).toMatchObject({
       status: 0,
     });
   });

@@ -32,7 +32,7 @@ test("follows what a type depends on, outside the project too, and says what cha
   made.write({ "lib/base.ts": "export interface Base { two: 1 }" });
   await eventually(() =>
     expect(seen.lines().at(-1)).toMatch(
-      /^..\/lib\/base.ts changed. 2 types in generated: 3 written, 0 removed \(\d+ ms\)$/,
+      /^..\/lib\/base.ts changed. 2 types in generated: 4 written, 0 removed \(\d+ ms\)$/,
     ),
   );
   expect(keysOf(made, "A", "app/generated/schemas/openai")).toEqual(["two", "a"]);

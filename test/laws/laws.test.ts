@@ -13,23 +13,37 @@ import { corrupted, randomTypes, sourceOf } from "../support/random-types.js";
 
 const seed = Number(process.env.SEED ?? 1);
 const types = randomTypes(120, seed);
-const options = {
-  targets: TARGETS,
-  limits: { anthropic: { optionalProperties: 2, unions: 1000 } },
+const options = { targets: TARGETS, limits: { anthropic: { optionalProperties: 2 } } };
+/** So low that every step of fitting is needed. */
+const TIGHT = {
+  targets: ["openai", "anthropic"],
+  limits: {
+    openai: { depth: 3, properties: 6, enumValues: 2 },
+    anthropic: { optionalProperties: 1, unions: 1 },
+  },
 };
 const made = project(sourceOf(types));
-let generated;
+const tight = project(sourceOf(types));
+const generated = {};
 
 beforeAll(async () => {
   await made.generate(options);
-  generated = made.load();
+  await tight.generate(TIGHT);
+  [generated.roomy, generated.tight] = [made.load(), tight.load()];
 });
+
+const FORMS = [...TARGETS, ...TIGHT.targets.map((it) => `tight ${it}`)];
+
+function inForm(type, form) {
+  const [target, room = "roomy"] = form.split(" ").toReversed();
+  return generated[room][type.name].for(target);
+}
 
 /** Failures name the type, since fast-check shrinks only the value. */
 function forEachType(target, check) {
   for (const type of types) {
     try {
-      check(type, generated[type.name].for(target));
+      check(type, inForm(type, target));
     } catch (cause) {
       throw new Error(`${type.code}\n${cause.message}`, { cause });
     }
@@ -51,7 +65,7 @@ function sortKeys(value) {
   );
 }
 
-describe.each(TARGETS)("in the %s form", (target) => {
+describe.each(FORMS)("in the %s form", (target) => {
   test("laws 1 and 2: a value survives encoding, and its JSON passes both schemas", () => {
     forEachType(target, (type, output) => {
       const validators = [output.schema(), output.relaxedSchema()].map(validator);
@@ -100,7 +114,7 @@ describe.each(TARGETS)("in the %s form", (target) => {
 
   test("a grammar engine compiles the wire schema and accepts encoded values", async () => {
     for (const type of types) {
-      const output = generated[type.name].for(target);
+      const output = inForm(type, target);
       const texts = fc
         .sample(type.values, { seed, numRuns: 4 })
         .map((value) => JSON.stringify(output.toValue(value)));
@@ -140,18 +154,35 @@ test("the plain form takes typed values and its own output", () => {
   });
 });
 
-test("OpenAI's transform leaves every schema as it is", () => {
-  forEachType("openai", (_, output) =>
-    expect(throughOpenai(output.schema())).toEqual(output.schema()),
-  );
+test("the tight limits force each step of fitting", () => {
+  const explained = tight.write({ "gen-schemas.config.json": TIGHT }).run("explain").stdout;
+  for (const step of [
+    "list of no or one item",
+    "only the parser checks it",
+    "only described",
+    "key of its own",
+  ])
+    expect(explained.split(step).length, step).toBeGreaterThan(3);
 });
 
-test("Anthropic's transform finds nothing unsupported", () => {
-  forEachType("anthropic", (_, output) => {
-    const { before, after } = throughAnthropic(output.schema());
-    expect(after).toEqual(before);
-  });
-});
+test.each(["openai", "tight openai"])(
+  "OpenAI's transform leaves every %s schema as it is",
+  (form) => {
+    forEachType(form, (_, output) =>
+      expect(throughOpenai(output.schema())).toEqual(output.schema()),
+    );
+  },
+);
+
+test.each(["anthropic", "tight anthropic"])(
+  "Anthropic's transform finds nothing unsupported in %s",
+  (form) => {
+    forEachType(form, (_, output) => {
+      const { before, after } = throughAnthropic(output.schema());
+      expect(after).toEqual(before);
+    });
+  },
+);
 
 test("Gemini's schemas keep to its documented keywords", () => {
   forEachType("gemini", (_, output) => expect(geminiFaults(output.schema())).toEqual([]));
@@ -161,9 +192,12 @@ test("law 6: a type's bytes depend neither on the machine's paths nor on what is
   const some = types.filter((_, i) => i % 3 === 0).toReversed();
   const other = project(sourceOf(some));
   await other.generate(options);
-  const { "index.ts": _, ...files } = other.tree();
+  const files = Object.fromEntries(
+    Object.entries(other.tree()).filter(([path]) => /\bT\d+\./.test(path)),
+  );
   expect(Object.keys(files).length).toBeGreaterThan(some.length * 11);
-  expect(made.tree()).toMatchObject(files);
+  const all = made.tree();
+  expect(Object.keys(files).filter((path) => all[path] !== files[path])).toEqual([]);
 });
 
 test.each(["typescript", "typescript5"])(

@@ -12,7 +12,7 @@ let generated;
 beforeAll(async () => {
   generated = await build(sourceOf(types), {
     targets: TARGETS,
-    limits: { anthropic: { optionalProperties: 2, unions: 1000 } },
+    limits: { anthropic: { optionalProperties: 2, unions: 2 }, openai: { depth: 4 } },
   });
 });
 

@@ -50,12 +50,11 @@ describe("Slack", () => {
   };
 
   test("SectionBlock and KnownBlock", async () => {
-    const targets = ["openai", "selfhosted"];
+    const targets = ["openai", "anthropic", "gemini", "selfhosted"];
     const { KnownBlock, SectionBlock } = await build(source, {
       packages: true,
       types: ["KnownBlock", "SectionBlock"],
       targets,
-      limits: { openai: { depth: 13 } },
     });
     expectRoundTrip(SectionBlock, section);
     const richText = {
@@ -77,19 +76,6 @@ describe("Slack", () => {
     expect(await grammarRefuses(local.schema(), [JSON.stringify(local.toValue(section))])).toEqual(
       [],
     );
-  });
-
-  test("are past what hosted providers take, and the errors say so", async () => {
-    const problems = await problemsOf(source, {
-      packages: true,
-      types: ["KnownBlock", "SectionBlock"],
-      targets: ["anthropic", "openai"],
-    });
-    expect(problems.map((it) => it.message)).toEqual([
-      expect.stringMatching(/13 levels of nested objects; the limit is 10/),
-      expect.stringMatching(/anthropic takes no recursive schema/),
-      expect.stringMatching(/union-typed or nullable places; the limit is 16/),
-    ]);
   });
 });
 

@@ -29,6 +29,7 @@ type Box<T> = { item: T };
 interface Pair<A, B> { left: A; right?: B }
 enum Level { Low = 1, High = 5 }
 /** @maxDepth 3 */ interface Tree { label: string; kids: Tree[]; twin?: Tree }
+interface Endless { label: string; kids: Endless[]; twin?: Endless }
 `;
 
 const tree = (depth) =>
@@ -96,6 +97,17 @@ const OTHER_LEAVES = [
     json.filter((it) => it !== null),
   ),
   leaf("Tree", "object", tree(3)),
+  leaf("Endless", "object", tree(5)),
+  // The members of these look alike in some forms.
+  leaf(
+    "(string[] | Record<string, string>)",
+    "mixed",
+    fc.oneof(
+      fc.array(text, { maxLength: 2 }),
+      fc.dictionary(fc.constantFrom("a", "b"), text, { noNullPrototype: true }),
+    ),
+  ),
+  leaf("({ a: 1 | null } | { a?: 1 })", "object", fc.constantFrom({ a: 1 }, { a: null }, {})),
 ];
 
 const KEYS = ["a", "b", "id", "a-b", "name", "value", "constructor", "é"];

@@ -53,12 +53,10 @@ test("a wrong default that two types share is reported once", () => {
 
 test.each([
   ["ambiguous-union", "{ a: Date | string }", "openai"],
-  ["unsupported-type", "{ a: T[] }", "anthropic"],
-  ["name", `{ 'a"b': 1 }`, "selfhosted"],
   ["tag", "{ /** @maxDepth 2 */ a: string[] }", "openai"],
   ["empty-type", "{ /** @maxDepth 2 */ a: T }", "openai"],
-  ["limit", `${"{ a: ".repeat(11)}1${" }".repeat(11)}`, "openai"],
-])("the code is %s for %s", (code, type, target) => {
+  ["limit", `${"{ a: ".repeat(401)}1${" }".repeat(401)}`, "openai"],
+])("a problem has the code %s", (code, type, target) => {
   const { problems } = formsOf(`/** @structured */ export type T = ${type};`, [target]);
   expect(problems).toMatchObject([{ code }]);
 });

@@ -79,7 +79,7 @@ test("@targets replaces the list for one type", async () => {
 test("forms that coincide share their code", async () => {
   const made = project("/** @structured */ export interface Node { a?: string; next?: Node }");
   await made.generate({ targets: ["openai", "gemini", "selfhosted"] });
-  expect(made.read("generated/Node.ts").match(/^function read/gm)).toHaveLength(1);
+  expect(made.read("generated/internal/Node.ts").match(/^function read/gm)).toHaveLength(1);
 });
 
 describe("anthropic", () => {
@@ -101,16 +101,6 @@ describe("anthropic", () => {
     expect(T.schema().$defs.P.required).toEqual(["f3", "f4"]);
   });
 
-  test("refuses a type past both budgets, unless the limit is raised", async () => {
-    const source = `/** @structured */ export interface T {\n${fields(27, "?")} }`;
-    expect(await messages(source, options)).toEqual([
-      "The anthropic schema has 17 union-typed or nullable places; the limit is 16.",
-    ]);
-    expect(
-      await messages(source, { ...options, limits: { anthropic: { optionalProperties: 24 } } }),
-    ).toEqual([]);
-  });
-
   test("reads enums in any letter case, where that is unambiguous", async () => {
     const made = project(
       '/** @structured */ export type T = { s: "Paid" | "ab" | "AB"; u: { k: "one" } | { k: "two" } };',
@@ -130,16 +120,6 @@ describe("anthropic", () => {
 describe("recursion", () => {
   const TREE = "export interface Tree { kids: Tree[] }";
   const tree = (depth) => ({ kids: depth > 1 ? [tree(depth - 1)] : [] });
-
-  test("is an error that names @maxDepth where the target cannot take it", async () => {
-    expect(await problemsOf(`/** @structured */ ${TREE}`, { targets: TARGETS })).toMatchObject([
-      {
-        message: expect.stringContaining("anthropic takes no recursive schema"),
-        fix: expect.stringContaining("@maxDepth"),
-      },
-      { message: expect.stringContaining("gemini takes recursion only through optional fields") },
-    ]);
-  });
 
   test("through optional fields suits gemini and selfhosted, without a bare #", async () => {
     const { Tree } = await build(`/** @structured */ ${TREE.replace("kids", "kids?")}`, {
@@ -194,35 +174,26 @@ describe("openai's limits", () => {
   const values = (count, width = 1) =>
     range(count, (i) => `"${String(i).padStart(width, "x")}"`).join(" | ");
   test.each([
-    ["depth", (n) => nested(n), 10, "11 levels of nested objects; the limit is 10"],
-    ["properties", (n) => `{ ${fields(n)} }`, 5000, "5,001 properties; the limit is 5,000"],
-    ["enumValues", (n) => `{ a: ${values(n)} }`, 1000, "1,001 enum values; the limit is 1,000"],
-    [
-      "largeEnumCharacters",
-      (n) => `{ a: ${values(n, 50)} }`,
-      300,
-      "15,050 characters in one large enum; the limit is 15,000",
-    ],
-    [
-      "characters",
-      (n) => `{ a: ${values(n, 1000)} }`,
-      119,
-      "120,001 characters of names and enum values; the limit is 120,000",
-    ],
-  ])("%s", async (name, make, most, message) => {
-    const source = (n) => `/** @structured */ export type T = ${make(n)};`;
-    expect(await messages(source(most))).toEqual([]);
-    expect(await messages(source(most + 1))).toEqual([`The openai schema has ${message}.`]);
-    expect(await messages(source(most + 1), { limits: { openai: { [name]: 200_000 } } })).toEqual(
-      [],
-    );
+    ["depth", (n) => nested(n), 10],
+    ["properties", (n) => `{ ${fields(n)} }`, 5000],
+    ["enumValues", (n) => `{ a: ${values(n)} }`, 1000],
+    ["largeEnumCharacters", (n) => `{ a: ${values(n, 50)} }`, 300],
+    ["characters", (n) => `{ a: ${values(n, 1000)} }`, 119],
+  ])("%s", async (name, make, most) => {
+    const notes = async (n, options) =>
+      (await project(`/** @structured */ export type T = ${make(n)};`).generate(options)).notes;
+    expect(await notes(most)).toEqual([]);
+    expect(await notes(most + 1)).toEqual([
+      expect.stringContaining("T is encoded further to fit openai (1 place"),
+    ]);
+    expect(await notes(most + 1, { limits: { openai: { [name]: 200_000 } } })).toEqual([]);
   });
 
-  test("the error shows the heaviest lines first", () => {
-    const { stderr } = project(
-      `/** @structured */ export interface T {\nsmall: ${values(3)};\nlarge: ${values(999, 4)};\n}`,
-    ).run();
-    expect(stderr).toMatch(/types.ts:3:1 \(adds 999\): large[^]*types.ts:2:1 \(adds 3\): small/);
+  test("one that nothing fits is an error", async () => {
+    const source = "/** @structured */ export interface T { a: { b: { c: 1 } } }";
+    expect(await messages(source, { limits: { openai: { properties: 1 } } })).toEqual([
+      "The openai schema has 2 properties; the limit is 1.",
+    ]);
   });
 });
 
@@ -240,12 +211,6 @@ test.each([
     targets: ["selfhosted"],
   });
   expect("pattern" in T.schema().properties.a).toBe(isSent);
-});
-
-test("selfhosted refuses a key that xgrammar cannot compile", async () => {
-  expect(
-    await messages(`/** @structured */ export type T = { 'a"b': 1 };`, { targets: ["selfhosted"] }),
-  ).toEqual([expect.stringContaining("xgrammar")]);
 });
 
 test("explain prints sizes, budgets, encodings and parser-only constraints", () => {

@@ -169,15 +169,18 @@ test("Anthropic's budgets are shared by the tools, and summed over the request",
       .join("\n"),
   );
   await many.generate({ targets: ["anthropic"] });
-  const { a, b, tools } = many.load("generated/tools.ts");
+  const { a, b, c, tools } = many.load("generated/tools.ts");
   const request = (box) =>
     api.requestReply(clients.anthropic(), { messages, tools: box, toolConstraint: "strict" });
   provider.play({ text: "ok" });
-  await request(api.toolbox([a, b]));
-  expect(provider.requests[0].tools.map((it) => it.input_schema.required.length)).toEqual([0, 8]);
-  await expect(request(tools)).rejects.toMatchObject({
+  await request(tools);
+  const schemas = provider.requests[0].tools.map((it) => it.input_schema);
+  expect(schemas.map((it) => it.required.length)).toEqual([0, 8, 9]);
+  expect(schemas[2].properties.p8.type).toBe("array");
+  const again = { ...c, name: "d" };
+  await expect(request(api.toolbox([a, b, c, again]))).rejects.toMatchObject({
     kind: "config",
-    message: expect.stringContaining("17 of anthropic's 16 unions"),
+    message: expect.stringContaining("24 of anthropic's 16 unions"),
   });
   expect(provider.requests).toHaveLength(1);
 });
@@ -218,7 +221,6 @@ test("names that a provider would refuse are build errors", async () => {
   });
   expect(problems.map((it) => it.message)).toEqual([
     expect.stringContaining('"1st" cannot be sent to gemini'),
-    expect.stringContaining('"$id" cannot be sent to anthropic'),
   ]);
 });
 

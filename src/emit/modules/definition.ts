@@ -5,6 +5,7 @@ import type { Lowered } from "../../targets/lower.js";
 import { optionalKeysOf } from "../../targets/rules.js";
 import { block, jsonLiteral, pascalCase, stringLiteral } from "../code.js";
 import type { Readers } from "../readers/readers.js";
+import { importOf, INTERNAL, type Destination } from "./paths.js";
 
 export interface EmittedForm {
   form: Lowered;
@@ -71,6 +72,12 @@ export function definitionCode(
   ];
   const head = `export const ${constant}: rt.Definition<${targetsType(forms)}> = {`;
   return { code: block(head, properties, "};"), firstReader: roots[0]! };
+}
+
+/** For a module in internal/. */
+export function codecImports({ codecs }: Readers, destination: Destination): string[] {
+  const inside = { ...destination, folder: `${destination.folder}/${INTERNAL}` };
+  return [...codecs].flatMap(([codec, name]) => importOf(codec.export, name, inside, false)[0]);
 }
 
 export function targetsType(forms: EmittedForm[]): string {

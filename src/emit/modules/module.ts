@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { Declared } from "../../model/shape.js";
 import { docComment, Names, stringLiteral } from "../code.js";
 import { Readers } from "../readers/readers.js";
-import { definitionCode, targetsType, type EmittedForm } from "./definition.js";
+import { codecImports, definitionCode, targetsType, type EmittedForm } from "./definition.js";
 import { parsedType } from "./parsed.js";
 import {
   header,
@@ -79,7 +79,7 @@ function innerModule(
   const context = forms[0]!.form.rules.anyCase ? ", rt.createContext(rt.repairCase)" : "";
   return moduleText([
     header(path),
-    importAll("rt", path, RUNTIME, destination),
+    [...codecImports(readers, destination), importAll("rt", path, RUNTIME, destination)].join("\n"),
     ...shapes,
     `export function parse(value: unknown): unknown {\n  return rt.parse(${firstReader}, value${context});\n}`,
     ...readers.declarations,

@@ -2,7 +2,7 @@
 import type { DeclaredTool, Shape } from "../../model/shape.js";
 import { block, docComment, list, Names, pascalCase, propertyKey, stringLiteral } from "../code.js";
 import { Readers } from "../readers/readers.js";
-import { definitionCode, targetsType, type EmittedForm } from "./definition.js";
+import { codecImports, definitionCode, targetsType, type EmittedForm } from "./definition.js";
 import { READER_LOCALS, wrapped } from "./module.js";
 import { parsedType } from "./parsed.js";
 import { header, importAll, importOf, INTERNAL, moduleText, RUNTIME } from "./paths.js";
@@ -101,7 +101,9 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
   ]);
   const inner = moduleText([
     header(INNER_PATH),
-    importAll("rt", INNER_PATH, RUNTIME, destination),
+    [...codecImports(readers, destination), importAll("rt", INNER_PATH, RUNTIME, destination)].join(
+      "\n",
+    ),
     ...shapes,
     ...readers.declarations,
     `const layouts = ${readers.layouts()};`,

@@ -61,7 +61,13 @@ function guard(test: string, expected: string, hasKeys = false): string {
     : `if (!rt.${test}(v)) ${refusal}`;
 }
 
-const RESULTS = { set: "rt.toSet(out)", map: "rt.toMap(out, c)", record: "rt.toRecord(out, c)" };
+const RESULTS = {
+  set: "rt.toSet(out)",
+  map: "rt.toMap(out, c)",
+  record: "rt.toRecord(out, c)",
+  optional: "out[0]",
+  nullable: "out.length ? out[0] : null",
+};
 
 function arrayParts(
   { items, into, constraints }: ArrayShape,
@@ -151,13 +157,16 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
       !field.optional || !!field.keepsKey || !!field.default;
     const entries = own
       .filter(isAlwaysSet)
-      .map((field) => `${propertyKey(field.key)}: ${value(field)}`);
+      .map((field) => `${propertyKey(field.decodedKey ?? field.key)}: ${value(field)}`);
     statements.push(block(`const out${drafting.typed ? ": rt.Fields" : ""} = {`, entries, "};"));
     for (const field of own)
       if (!isAlwaysSet(field)) statements.push(optionalStore(field, readers.get(field)!));
     if (spread)
       statements.push(
-        `rt.spread(${value(spread)}, c, ${stringLiteral(spread.key)}, out, ${keysOf([...own], "Fields")});`,
+        `rt.spread(${value(spread)}, c, ${stringLiteral(spread.key)}, out, ${keysOf(
+          own.map((it) => ({ ...it, key: it.decodedKey ?? it.key })),
+          "Fields",
+        )});`,
       );
   }
 
@@ -179,6 +188,8 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
     statements.push(`rt.someKnown(v, c, ${keysOf(fields)});`);
   }
 
+  const text = fields[0]?.shape;
+  const embeds = text?.kind === "any" && text.of;
   const layouts = fields
     .filter((field) => !isNever(field.shape))
     .map((field) => fieldLayout(field, readers.get(field)!, drafting));
@@ -195,6 +206,7 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
     result,
     layout: [
       list("fields: [", layouts, "]", 70),
+      ...(embeds ? [`embeds: ${drafting.plainReader(embeds, drafting.hint)}`] : []),
       ...(others ? [`others: ${others}`] : object.open ? ["open: true"] : []),
     ],
   };
@@ -208,12 +220,16 @@ function fieldLayout(field: Field, reader: string, { form }: Drafting): string {
   const isSpecial = field.nullable && form.rules.optionalKeys !== "nullable";
   const mode = field.spread
     ? "spread"
-    : isSpecial
-      ? "nullable"
-      : field.optional
-        ? "optional"
-        : undefined;
-  return `[${stringLiteral(field.key)}, ${reader}${mode ? `, "${mode}"` : ""}]`;
+    : field.listed
+      ? "listed"
+      : isSpecial
+        ? "nullable"
+        : field.optional
+          ? "optional"
+          : undefined;
+  const { key, decodedKey } = field;
+  const more = decodedKey === undefined ? (mode ? [mode] : []) : [mode, decodedKey];
+  return `[${[stringLiteral(key), reader, ...more.map(jsonLiteral)].join(", ")}]`;
 }
 
 export function access(key: string): string {
@@ -229,18 +245,24 @@ function valueOf(
 ): string {
   const read = `${reader}(${input}, c, ${key})`;
   if (!field.optional) return read;
-  const isAbsent = `${input} ${admitsNull(field.shape) ? "=== undefined" : "== null"}`;
+  const isAbsent = field.listed
+    ? `rt.isAbsent(${input})`
+    : `${input} ${admitsNull(field.shape) ? "=== undefined" : "== null"}`;
   const fallback = defaultCode(field, key, drafting);
   const line = `${isAbsent} ? ${fallback} : ${read}`;
   return line.length + key.length < WIDTH - 6 ? line : `${isAbsent}\n  ? ${fallback}\n  : ${read}`;
 }
 
-function optionalStore({ key, shape }: Field, reader: string): string {
-  const literal = stringLiteral(key);
-  const read = `${reader}(${access(key)}, c, ${literal})`;
-  const test = `if (${access(key)} ${admitsNull(shape) ? "!== undefined" : "!= null"})`;
+function optionalStore({ key, shape, listed, decodedKey = key }: Field, reader: string): string {
+  const literal = stringLiteral(decodedKey);
+  const read = `${reader}(${access(key)}, c, ${stringLiteral(key)})`;
+  const test = listed
+    ? `if (!rt.isAbsent(${access(key)}))`
+    : `if (${access(key)} ${admitsNull(shape) ? "!== undefined" : "!= null"})`;
   const store =
-    key in Object.prototype ? `rt.put(out, ${literal}, ${read});` : `out[${literal}] = ${read};`;
+    decodedKey in Object.prototype
+      ? `rt.put(out, ${literal}, ${read});`
+      : `out[${literal}] = ${read};`;
   return test.length + store.length < WIDTH - 3
     ? `${test} ${store}`
     : `${test} {\n${indent(store)}\n}`;
@@ -250,10 +272,10 @@ function optionalStore({ key, shape }: Field, reader: string): string {
 function defaultCode(field: Field, key: string, { plainReader, hint }: Drafting): string {
   if (!field.default) return "undefined";
   const { json, plain = field.shape } = field.default;
-  const isDecoded = membersOf(plain).some((it) =>
-    it.kind === "ref" ? "into" in it.to : "into" in it,
+  const isDecoded = membersOf(plain).some(
+    (it) => it.codec ?? (it.kind === "ref" ? "into" in it.to : "into" in it),
   );
   const isFlat = (it: unknown): boolean => typeof it !== "object" || it === null;
   if (!isDecoded && (isFlat(json) || jsonLiteral(json) === "[]")) return jsonLiteral(json);
-  return `${plainReader(plain, hint + pascalCase(field.key))}(${jsonLiteral(json)}, c, ${key})`;
+  return `rt.readDefault(${jsonLiteral(json)}, c, ${key}, ${plainReader(plain, hint + pascalCase(field.key))})`;
 }

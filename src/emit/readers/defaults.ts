@@ -1,24 +1,14 @@
 // Defaults are checked and encoded by running the generated readers, so the build and the parser cannot disagree.
 import * as rt from "../../../templates/runtime/index.js";
-import { graphOf, withoutDefaults, type Graph } from "../../model/graph.js";
-import { createOverlapFinder } from "../../model/overlap.js";
+import { withoutDefaults, type Graph } from "../../model/graph.js";
 import { childPath } from "../../diagnostics/problem.js";
 import { membersOf, type Default, type Field, type Shape } from "../../model/shape.js";
-import type { Lowered } from "../../targets/lower.js";
+import { plainForm, type Lowered } from "../../targets/lower.js";
 import { plain } from "../../targets/plain.js";
 import { optionalKeysOf } from "../../targets/rules.js";
 import { evaluate, type Rooted } from "./evaluate.js";
 
-function inPlainForm(shape: Shape): Rooted {
-  return {
-    shape,
-    rules: plain,
-    graph: graphOf(shape),
-    encodings: [],
-    plainOf: new Map(),
-    overlapOf: createOverlapFinder(),
-  };
-}
+const inPlainForm = (shape: Shape): Rooted => plainForm(shape, plain);
 
 export interface InvalidDefault extends Pick<Default, "at" | "foreign"> {
   path: string;

@@ -1,9 +1,17 @@
 // Collects the readers of one module. Readers with the same code are one, within a form and across forms.
 import type { Constraint } from "../../model/constraints.js";
-import { isNever, membersOf, type Container, type Member, type Shape } from "../../model/shape.js";
+import {
+  isNever,
+  membersOf,
+  type Codec,
+  type Container,
+  type Member,
+  type Shape,
+} from "../../model/shape.js";
 import type { Lowered } from "../../targets/lower.js";
 import { readyReader } from "./checks.js";
 import { indent, list, Names, pascalCase } from "../code.js";
+import { codecReader } from "./codecs.js";
 import { containerReader } from "./containers.js";
 import { alternativesReader } from "./unions.js";
 
@@ -28,12 +36,16 @@ export interface Drafting {
   /** The reader of a shape that is in the plain form. */
   plainReader(shape: Shape, hint: string): string;
   constant(suffix: string, code: string): string;
+  /** The expression for a codec. */
+  codec(codec: Codec): string;
 }
 
 export type ReaderForm = Pick<Lowered, "rules" | "graph" | "encodings" | "plainOf" | "overlapOf">;
 
 export class Readers {
   readonly declarations: string[] = [];
+  /** The name under which the module has to import each codec. */
+  readonly codecs = new Map<Codec, string>();
   readonly #layouts: string[] = [];
   readonly #names: Names;
   readonly #typed: boolean;
@@ -56,6 +68,11 @@ export class Readers {
   reader(shape: Shape, outerHint: string, form: ReaderForm, plain: ReaderForm): string {
     this.#firstRules ??= form.rules;
     if (isNever(shape)) return "rt.nothing";
+    const coded = membersOf(shape).find((it) => it.codec);
+    if (coded) {
+      const hint = pascalCase(coded.codec!.name);
+      return this.#declare(codecReader(shape, this.#drafting(hint, form, plain)), hint, form);
+    }
     if (shape.kind === "ref") return this.#container(shape.to, outerHint, form, plain);
     const ready = shape.kind !== "union" && readyReader(shape);
     if (ready) return ready;
@@ -105,8 +122,16 @@ export class Readers {
       hint,
       reader: (shape, inner) => this.reader(shape, inner, form, plain),
       plainReader: (shape, inner) => this.reader(shape, inner, plain, plain),
+      codec: (codec) => this.#codec(codec),
       constant: (suffix, code) => this.constant(hint + suffix, code),
     };
+  }
+
+  /** The build cannot run the user's code, so its own readers stop at the wire type. */
+  #codec(codec: Codec): string {
+    if (!this.#typed) return "{ decode: (v) => v, encode: (v) => v }";
+    if (!this.codecs.has(codec)) this.codecs.set(codec, this.#names.take(`${codec.name}Codec`));
+    return [this.codecs.get(codec), ...codec.export.path.slice(1)].join(".");
   }
 
   constant(hint: string, code: string): string {

@@ -2,7 +2,6 @@
 import {
   membersOf,
   type Literal,
-  type Member,
   type ObjectShape,
   type Ref,
   type Shape,
@@ -20,8 +19,12 @@ import { access } from "./containers.js";
 import { SELF, type Draft, type Drafting } from "./readers.js";
 
 export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
-  if (shape.kind === "any")
-    return { body: `rt.embedded(v, c, key, ${ANY_READERS[shape.accepts]})`, layout: [] };
+  if (shape.kind === "any") {
+    const inner = shape.of
+      ? drafting.plainReader(shape.of, drafting.hint)
+      : ANY_READERS[shape.accepts];
+    return { body: `rt.embedded(v, c, key, ${inner})`, layout: [] };
+  }
   const members = membersOf(shape);
   const { constant } = drafting;
   const tests = members.flatMap((member) => testsOf(member, constant));
@@ -117,7 +120,7 @@ function layoutOf(
   const layout = [list("members: [", members, "]", 70)];
   if (shape.kind !== "union" || !shape.plain || members.length < 2) return layout;
   const typed = [...readers.keys()].map((ref) => {
-    const plain: Member = shape.plain![shape.members.indexOf(ref)]!;
+    const plain = shape.plain![shape.members.indexOf(ref)]!;
     return plain.kind === "null" ? readers.get(ref)! : drafting.plainReader(plain, hintOf(ref));
   });
   return typed.every((it, i) => it === members[i])
@@ -128,12 +131,12 @@ function layoutOf(
 function tagValues(object: ObjectShape, key: string): Literal[] | undefined {
   const field =
     object.kind === "object"
-      ? object.fields.find((it) => it.key === key && !it.optional)
+      ? object.fields.find((it) => it.key === key && !it.optional && it.decodedKey === undefined)
       : undefined;
   const values =
     field &&
     membersOf(field.shape).flatMap<Literal | undefined>((it) =>
-      it.kind === "enum" ? it.values : [undefined],
+      it.kind === "enum" && !it.codec ? it.values : [undefined],
     );
   return values && !values.includes(undefined) ? (values as Literal[]) : undefined;
 }

@@ -17,10 +17,11 @@ import {
   type Shape,
 } from "../../model/shape.js";
 import type { WireSchema } from "../../targets/limits.js";
-import type { Lowered } from "../../targets/lower.js";
+import { plainForm, type Lowered } from "../../targets/lower.js";
 import { plain } from "../../targets/plain.js";
 import { takes } from "../../targets/rules.js";
 import { defaultIn } from "../readers/defaults.js";
+import { describeParts, partsOf } from "./parts.js";
 import { ruleInWords, type ParserOnly } from "./parser-only.js";
 import {
   printSchema,
@@ -56,6 +57,10 @@ export function emitSchema(
   const nodes = new Map<Container, SchemaNode>();
   const scalarNodes = [new Map<Shape, SchemaNode>(), new Map<Shape, SchemaNode>()];
   const parserOnly: ParserOnly[] = [];
+  const texts = describeParts(
+    relaxed ? [] : partsOf(form),
+    (all) => emitSchema(plainForm(all, plain), "strict", rootName).schema,
+  );
 
   function annotated(
     inner: SchemaNode,
@@ -155,11 +160,16 @@ export function emitSchema(
         return constrained({ type: "number" }, shape.constraints, path);
       case "enum": {
         const type = typeof shape.values[0];
-        if (shape.values.every((it) => rules.takesLiteral?.(it) ?? true))
+        if (
+          (relaxed || !shape.described) &&
+          shape.values.every((it) => rules.takesLiteral?.(it) ?? true)
+        )
           return { type, enum: shape.values };
         return describing({ type }, { kind: "literals", values: shape.values, path });
       }
       case "any":
+        if (shape.of && !relaxed)
+          return { description: texts.byPart.get(shape.of), type: "string" };
         return shape.embedded
           ? { description: EMBEDDED[shape.accepts], type: "string" }
           : anyBody(shape.accepts);
@@ -215,7 +225,8 @@ export function emitSchema(
   }
 
   function objectBody(object: ObjectShape, path: string): Body {
-    const isOmissible = (field: Field): boolean => !!field.optional && (relaxed || !field.nullable);
+    const isOmissible = (field: Field): boolean =>
+      !!field.optional && (relaxed || !(field.nullable || field.listed));
     const fields = object.fields.filter((field) => relaxed || !isNever(field.shape));
     if (rules.requiredFirst) fields.sort((a, b) => Number(isOmissible(a)) - Number(isOmissible(b)));
     const properties: Properties = [];
@@ -276,6 +287,8 @@ export function emitSchema(
   }
 
   const { schema, sources } = printSchema(shapeNode(form.shape, rootName), rules.rootRef);
+  if (texts.common)
+    schema["description"] = joinText(schema["description"] as string | undefined, texts.common);
   return {
     schema: relaxed
       ? { $schema: "https://json-schema.org/draft/2020-12/schema", ...schema }

@@ -86,3 +86,8 @@ export function slots(length: number): unknown[] {
   // oxlint-disable-next-line unicorn/no-new-array -- `Array.from` is several times slower.
   return new Array(length);
 }
+
+/** For an optional key that travels as a list of no or one item. */
+export function isAbsent(v: unknown): boolean {
+  return v == null || (isArray(v) && !v.length);
+}

@@ -2,12 +2,17 @@ import { accepts, type Repairer, type Reader } from "./context.js";
 import { string } from "./scalars.js";
 
 /**
- * `optional`: absent is spelt as the form spells it. `nullable`: absent is `null`.
+ * `optional`: absent is spelt as the form spells it. `nullable`: absent is `null`. `listed`: absent is `[]`.
  * `spread`: holds a tuple's rest items, or an index signature's entries.
  */
-export type FieldMode = "optional" | "nullable" | "spread";
+export type FieldMode = "optional" | "nullable" | "listed" | "spread";
 
-export type FieldLayout = [key: string, reader: Reader, mode?: FieldMode];
+export type FieldLayout = [
+  key: string,
+  reader: Reader,
+  mode?: FieldMode | undefined,
+  decodedKey?: string,
+];
 
 /** What a reader's value is made of. Encoding and streaming follow it; a scalar needs none. */
 export interface Layout {
@@ -20,13 +25,31 @@ export interface Layout {
   elements?: Reader[];
   items?: Reader;
   /** What the JSON container stands for. */
-  into?: "set" | "map" | "record" | "entry" | "tuple" | "value" | "json" | "null";
+  into?:
+    | "set"
+    | "map"
+    | "record"
+    | "entry"
+    | "tuple"
+    | "value"
+    | "json"
+    | "null"
+    | "optional"
+    | "nullable";
+  /** Reads what JSON text holds, in the plain form. */
+  embeds?: Reader;
   /** The members of a union that are containers. */
   members?: Reader[];
   /** The literal field that tells the objects among them apart. */
   tag?: string;
   /** The readers of those members' typed values, where they differ. */
   typed?: Reader[];
+  /** A codec, with the readers of its wire type: in this form, and of its typed values. */
+  codec?: [codec: { encode(value: never): unknown }, wire: Reader, typed: Reader];
+  /** The parts of a union that has a codec among them, each with the reader of its typed values. */
+  parts?: [wire: Reader, typed: Reader][];
+  /** Writes a `Date`, where that is not to be a date-time. */
+  encode?(date: Date): string;
   /** Any string will do, so an unfinished one can be shown. */
   text?: true;
 }

@@ -1,7 +1,7 @@
 import { encodeScalar } from "../core/encoded.js";
 import { isMap, isSet, itemsOf } from "../core/collections.js";
-import { accepts, createContext, type Context, type Reader } from "../core/context.js";
-import { fieldOf, membersTagged, type Layout, type LayoutTable } from "../core/layout.js";
+import { accepts, createContext, parse, type Context, type Reader } from "../core/context.js";
+import { membersTagged, type Layout, type LayoutTable } from "../core/layout.js";
 import type { OptionalKeys } from "../core/form.js";
 import { isPlain, own, put, type Fields } from "../core/objects.js";
 import { attempt, fullest } from "../core/unions.js";
@@ -25,15 +25,38 @@ export function encode(
 function write(reader: Reader, value: unknown, encoding: Encoding): unknown {
   const layout = encoding.table.get(reader);
   if (!layout) return encodeScalar(value);
-  if (layout.members) {
-    const member = memberFor(layout, value, encoding);
+  if (layout.encode && value instanceof Date) return layout.encode(value);
+  if (layout.members || layout.parts) {
+    const member = layout.parts
+      ? bestOf(layout.parts, value, encoding)
+      : memberFor(layout, value, encoding);
     return member ? write(member, value, encoding) : encodeScalar(value);
   }
-  if (layout.into === "null") return { __null: true };
-  if (layout.into === "json") return { __json: JSON.stringify(value) };
+  if (layout.codec) {
+    const [codec, wire, typed] = layout.codec;
+    const c = createContext();
+    c.typed = { strip: true };
+    return write(wire, parse(typed, codec.encode(value as never), c), encoding);
+  }
+  const { into, embeds } = layout;
+  if (into === "null") return { __null: true };
+  if (into === "json") {
+    const json = embeds ? write(embeds, value, { ...encoding, optionalKeys: "in-place" }) : value;
+    return { __json: JSON.stringify(json) };
+  }
+  if (into === "optional" || into === "nullable")
+    return value === (into === "optional" ? undefined : null)
+      ? []
+      : [write(layout.items!, value, encoding)];
   if (layout.fields) return writeObject(layout, value, encoding);
   if (layout.items || layout.elements) return writeArray(layout, value, encoding);
   return encodeScalar(value);
+}
+
+/** `undefined` is `null`, or an empty list where the place travels as one. */
+function writePart(reader: Reader, value: unknown, encoding: Encoding): unknown {
+  if (value !== undefined) return write(reader, value, encoding);
+  return encoding.table.get(reader)?.into === "optional" ? [] : null;
 }
 
 function writeArray(layout: Layout, value: unknown, encoding: Encoding): unknown[] {
@@ -43,9 +66,7 @@ function writeArray(layout: Layout, value: unknown, encoding: Encoding): unknown
       : isSet(value) || isMap(value)
         ? itemsOf(value)
         : (value as unknown[]);
-  return items.map((item, i) =>
-    item === undefined ? null : write((layout.elements?.[i] ?? layout.items)!, item, encoding),
-  );
+  return items.map((item, i) => writePart((layout.elements?.[i] ?? layout.items)!, item, encoding));
 }
 
 function entriesOf(layout: Layout, record: Fields, { table }: Encoding): unknown[] {
@@ -59,14 +80,15 @@ function entriesOf(layout: Layout, record: Fields, { table }: Encoding): unknown
 function writeObject(layout: Layout, value: unknown, encoding: Encoding): Fields {
   const out: Fields = {};
   const last: [string, unknown][] = [];
-  layout.fields!.forEach(([key, reader, mode], index) => {
+  layout.fields!.forEach(([key, reader, mode, decodedKey = key], index) => {
     let part = value;
     if (layout.into === "tuple") {
       part = mode === "spread" ? (value as unknown[]).slice(index) : (value as unknown[])[index];
     } else if (layout.into !== "value") {
-      part = mode === "spread" ? othersOf(layout, value as Fields) : own(value as Fields, key);
+      part =
+        mode === "spread" ? othersOf(layout, value as Fields) : own(value as Fields, decodedKey);
     }
-    const json = part === undefined ? null : write(reader, part, encoding);
+    const json = writePart(reader, part, encoding);
     if (mode !== "optional" || encoding.optionalKeys === "nullable") put(out, key, json);
     else if (part !== undefined && encoding.optionalKeys === "last") last.push([key, json]);
     else if (part !== undefined) put(out, key, json);
@@ -84,7 +106,7 @@ function othersOf(layout: Layout, value: Fields): Fields {
   if (!layout.fields!.length) return value;
   const others: Fields = {};
   for (const key of Object.keys(value)) {
-    const field = fieldOf(layout, key);
+    const field = layout.fields!.find((it) => (it[3] ?? it[0]) === key);
     if (!field || field[2] === "spread") put(others, key, value[key]);
   }
   return others;
@@ -100,17 +122,33 @@ function memberFor(union: Layout, value: unknown, encoding: Encoding): Reader | 
     ? tagged
     : members!.filter((member) => mayHold(member, value, encoding.table));
   if (candidates.length < 2) return candidates[0];
-  const scope = (encoding.scope ??= { ...createContext(), tried: new Map() });
-  const attempts = candidates.map((member) =>
-    attempt(typed?.[members!.indexOf(member)] ?? member, value, scope),
+  return bestOf(
+    candidates.map((it) => [it, typed?.[members!.indexOf(it)] ?? it]),
+    value,
+    encoding,
   );
-  return candidates[attempts.indexOf(fullest(attempts)!)];
+}
+
+function bestOf(
+  candidates: [wire: Reader, typed: Reader][],
+  value: unknown,
+  encoding: Encoding,
+): Reader | undefined {
+  const scope = (encoding.scope ??= {
+    ...createContext(),
+    typed: { strip: false },
+    tried: new Map(),
+  });
+  const attempts = candidates.map(([, typed]) => attempt(typed, value, scope));
+  return candidates[attempts.indexOf(fullest(attempts)!)]?.[0];
 }
 
 /** A look at the top of a value, which settles most unions without reading all of it. */
 function mayHold(member: Reader, value: unknown, table: LayoutTable): boolean {
   const layout = table.get(member);
   if (layout?.into === "null") return value === null;
+  if (layout?.embeds) return value !== null;
+  if (layout?.into === "value") return mayHold(layout.fields![0]![1], value, table);
   if (!layout || layout.into === "json") {
     if (isPlain(value) || Array.isArray(value)) return true;
     // `{}` holds scalars too; `object` does not.
@@ -125,7 +163,8 @@ function mayHold(member: Reader, value: unknown, table: LayoutTable): boolean {
   return (
     isPlain(value) &&
     layout.fields.every(
-      ([key, reader, mode]) => mode || table.has(reader) || isScalarOf(reader, own(value, key)),
+      ([key, reader, mode, decodedKey = key]) =>
+        mode || table.has(reader) || isScalarOf(reader, own(value, decodedKey)),
     )
   );
 }

@@ -110,9 +110,7 @@ export class Builder {
     const frame = this.top;
     const { reader } = frame;
     if (reader !== string && !(reader && this.table.get(reader)?.text)) return;
-    // A key or a member of a set cannot change once it is in.
-    if (frame.layout.into !== "set" && !(frame.layout.into === "entry" && frame.key === "key"))
-      this.store(frame, soFar);
+    if (!isFixedOnceIn(frame)) this.store(frame, soFar);
     this.hasContent = true;
   }
 
@@ -124,7 +122,8 @@ export class Builder {
   }
 
   close(): void {
-    const { parent, deferred, out } = this.top;
+    const { parent, deferred, out, layout, count } = this.top;
+    if (layout.into === "nullable" && !count) this.store(parent!, null);
     this.top = parent!;
     if (deferred) this.read(parent!, deferred, out);
     this.advance(parent!);
@@ -172,7 +171,9 @@ export class Builder {
       return;
     }
     const into = layout?.into;
-    if (!layout || into === "json" || into === "null") return this.defer(frame, reader);
+    const isWhole = !layout || layout.codec || layout.parts || into === "json" || into === "null";
+    if (isWhole || (standsForItem(layout) && isFixedOnceIn(parent)))
+      return this.defer(frame, reader);
     if (!holds(layout, isArray)) {
       // A repair may read it once it is whole.
       if (this.context.repairer?.wants) this.defer(frame, reader);
@@ -183,7 +184,7 @@ export class Builder {
     if (parent.field?.[2] === "spread") {
       frame.out = parent.out;
       frame.offset = parent.fieldIndex;
-    } else if (into !== "value") {
+    } else if (!standsForItem(layout)) {
       frame.out =
         into === "set"
           ? new Set()
@@ -257,7 +258,7 @@ export class Builder {
       index = fields.indexOf(fieldInAnyCase(frame.layout, key)!);
     frame.fieldIndex = index;
     const field = (frame.field = index < 0 ? undefined : fields[index]);
-    if (field) frame.key = field[0];
+    if (field) frame.key = field[3] ?? field[0];
     frame.reader = field ? field[1] : others;
   }
 
@@ -287,7 +288,7 @@ export class Builder {
     else if (!into) {
       if (frame.isArray) (out as unknown[])[frame.offset + frame.count] = value;
       else put(out as Fields, frame.key, value);
-    } else if (into === "value") this.store(parent, value);
+    } else if (standsForItem(layout)) this.store(parent, value);
     else if (into === "tuple") (out as unknown[])[frame.fieldIndex] = value;
     else if (into === "set") (out as Set<unknown>).add(value);
     else if (into === "entry") {
@@ -298,6 +299,15 @@ export class Builder {
       else put(parent.out as Fields, String(entry["key"]), entry["value"]);
     }
   }
+}
+
+function standsForItem({ into }: Layout): boolean {
+  return into === "value" || into === "optional" || into === "nullable";
+}
+
+/** A key or a member of a set cannot change once it is in. */
+function isFixedOnceIn({ layout, key }: Frame): boolean {
+  return layout.into === "set" || (layout.into === "entry" && key === "key");
 }
 
 function holds(layout: Layout | undefined, isArray: boolean): boolean {

@@ -1,0 +1,68 @@
+// The one limit that no encoding gets round: a schema too large for any model to use.
+import type { Problem, Source } from "../diagnostics/problem.js";
+import { grouped } from "../text.js";
+import { childrenOf, type Schema, type WireSchema } from "./limits.js";
+import type { Rules } from "./rules.js";
+
+const MAX_BYTES = 1_000_000;
+
+const sizes = new WeakMap<Schema, number>();
+
+export function bytesOf(schema: Schema): number {
+  if (!sizes.has(schema)) sizes.set(schema, Buffer.byteLength(JSON.stringify(schema)));
+  return sizes.get(schema)!;
+}
+
+/** The plain form is for storage too, so it has no limit unless one is set. */
+export function checkSize(
+  wire: WireSchema,
+  { target, limits }: Rules,
+  name: string,
+  at: Source,
+  allowance = 1,
+): Problem[] {
+  const limit = limits.bytes ?? (target === "plain" ? Infinity : MAX_BYTES);
+  if (limit === Infinity || bytesOf(wire.schema) <= limit * allowance) return [];
+  return [
+    {
+      code: "limit",
+      at,
+      path: name,
+      message: `The ${target} schema would have about ${grouped(bytesOf(wire.schema))} bytes, which no model can use; the limit is ${grouped(limit)}.`,
+      fix: `Ask for less with Pick or Omit, or leave parts out with @ignore, through the config's annotations for a package's type. To raise the limit, set limits.${target}.bytes in the config.`,
+      related: heaviestFields(wire),
+    },
+  ];
+}
+
+/** The outermost fields, by the size of all that they lead to. */
+function heaviestFields({ schema: root, sources }: WireSchema): NonNullable<Problem["related"]> {
+  const next = (schema: Schema): Schema[] =>
+    schema.$ref ? [root.$defs?.[schema.$ref.slice("#/$defs/".length)] ?? {}] : childrenOf(schema);
+  const fields = new Set<Schema>();
+  const above = new Set([root]);
+  for (const schema of above)
+    for (const it of next(schema)) (sources.has(it) ? fields : above).add(it);
+
+  // Each definition's own references, so that a field's weight is a short walk.
+  const references = new Map<Schema, Schema[]>();
+  const definitionsIn = (schema: Schema): Schema[] => {
+    if (!references.has(schema))
+      references.set(
+        schema,
+        schema.$ref ? next(schema) : [...new Set(childrenOf(schema).flatMap(definitionsIn))],
+      );
+    return references.get(schema)!;
+  };
+  const weightOf = (field: Schema): number => {
+    const reached = new Set([field]);
+    for (const schema of reached) for (const it of definitionsIn(schema)) reached.add(it);
+    return [...reached].reduce((sum, it) => sum + bytesOf(it), 0);
+  };
+  return [...fields]
+    .slice(0, 300)
+    .map((it) => ({ at: sources.get(it)!, weight: weightOf(it) }))
+    .toSorted((a, b) => b.weight - a.weight)
+    .slice(0, 5)
+    .map(({ at, weight }) => ({ at, note: `leads to ${grouped(weight)} bytes` }));
+}

@@ -1,0 +1,171 @@
+// A JSON Schema as compact, TypeScript-like text, for a model that is shown its format in the prompt.
+import { isObject, type Fields } from "./core/objects.js";
+
+export interface TypeText {
+  text: string;
+  /** The `$ref`s that it names. */
+  refs: string[];
+}
+
+interface Scope {
+  root: Fields;
+  refs: string[];
+  /** The definitions that are being written in place. */
+  open: string[];
+}
+
+/** A definition this short, as JSON, costs less written at each use. */
+const MAX_INLINED = 80;
+
+const ROOT = "Answer";
+
+const SIGNS: Record<string, string> = {
+  minimum: ">=",
+  maximum: "<=",
+  exclusiveMinimum: ">",
+  exclusiveMaximum: "<",
+};
+
+/** Keywords that the text's own structure says, or that say nothing to a model. */
+const STRUCTURAL =
+  /^(?:\$.*|definitions|type|description|properties|required|additionalProperties|items|prefixItems|anyOf|oneOf|allOf|enum|const)$/;
+
+export function promptOf(schema: Fields): string {
+  const { text, refs } = typeText(schema, schema);
+  const definitions = definitionsOf(schema)(refs);
+  const own = definitions.get("#") ?? text;
+  definitions.delete("#");
+  return [own, ...Array.from(definitions.values())].join("\n");
+}
+
+/** Gives a function from references to the definitions of those, and of all that they refer to. */
+export function definitionsOf(root: Fields): (refs: string[]) => Map<string, string> {
+  const known = new Map<string, TypeText>();
+  return (refs) => {
+    const found = new Map(refs.map((ref) => [ref, ""]));
+    found.forEach((_, ref) => {
+      if (!known.has(ref)) known.set(ref, typeText(resolve(ref, root), root, `${nameOf(ref)} = `));
+      found.set(ref, known.get(ref)!.text);
+      for (const inner of known.get(ref)!.refs) if (!found.has(inner)) found.set(inner, "");
+    });
+    return found;
+  };
+}
+
+const resolve = (ref: string, root: Fields): unknown =>
+  ref
+    .split("/")
+    .slice(1)
+    .reduce((part: unknown, step) => (part as Fields | undefined)?.[step], root);
+
+const nameOf = (ref: string): string => (ref === "#" ? ROOT : ref.slice(ref.lastIndexOf("/") + 1));
+
+export function typeText(schema: unknown, root: Fields, head = ""): TypeText {
+  const refs: string[] = [];
+  const note = noteOf(schema);
+  const text = `${note && `// ${note}\n`}${head}${alternatives(schema, { root, refs, open: [] }).join("|")}`;
+  return { text, refs };
+}
+
+/** A description on one line, so that none of it can pass for the type. */
+function noteOf(schema: unknown): string {
+  const description = isObject(schema) && schema["description"];
+  return typeof description === "string" ? description.replace(/\s+/g, " ") : "";
+}
+
+/** A type that has no line of its own, with its description. */
+function inline(schema: unknown, scope: Scope): string[] {
+  const note = noteOf(schema).replace(/\*\//g, "* /");
+  const types = alternatives(schema, scope);
+  return note ? [`${grouped(types)} /* ${note} */`] : types;
+}
+
+const grouped = (types: string[]): string =>
+  types.length > 1 ? `(${types.join("|")})` : types[0]!;
+
+function reference(ref: string, scope: Scope): string[] {
+  const target = resolve(ref, scope.root);
+  const isShort =
+    isObject(target) && !target["properties"] && JSON.stringify(target).length <= MAX_INLINED;
+  if (isShort && !scope.open.includes(ref))
+    return inline(target, { ...scope, open: [...scope.open, ref] });
+  scope.refs.push(ref);
+  return [nameOf(ref)];
+}
+
+function alternatives(schema: unknown, scope: Scope): string[] {
+  if (!isObject(schema)) return [schema === false ? "never" : "any"];
+  const { $ref, allOf } = schema;
+  const members = schema["anyOf"] ?? schema["oneOf"];
+  const values = "const" in schema ? [schema["const"]] : schema["enum"];
+  const names = [schema["type"] ?? (schema["properties"] ? "object" : "any")].flat();
+  let types: string[];
+  if (typeof $ref === "string") types = reference($ref, scope);
+  else if (Array.isArray(values)) types = values.map((it) => JSON.stringify(it));
+  else if (Array.isArray(members)) types = members.flatMap((it) => inline(it, scope));
+  else
+    types = names.map((it) =>
+      it === "object"
+        ? objectText(schema, scope)
+        : it === "array"
+          ? arrayText(schema, scope)
+          : String(it),
+    );
+  if (!types.length) types = ["never"];
+  if (Array.isArray(allOf))
+    types = [[types, ...allOf.map((it) => inline(it, scope))].map(grouped).join("&")];
+
+  const rules = Object.keys(schema).flatMap((keyword) => ruleText(keyword, schema, scope));
+  if (!rules.length) return types;
+  const isNullable = types.length === 2 && types[1] === "null";
+  return [
+    `${isNullable ? types[0] : grouped(types)}(${rules.join(", ")})`,
+    ...(isNullable ? ["null"] : []),
+  ];
+}
+
+function ruleText(keyword: string, schema: Fields, scope: Scope): string[] {
+  const value = schema[keyword];
+  if (STRUCTURAL.test(keyword) || (schema["prefixItems"] && /^m..Items$/.test(keyword))) return [];
+  if (keyword === "format") return [String(value)];
+  if (keyword === "pattern") return [`/${String(value).replace(/\n/g, "\\n")}/`];
+  if (keyword === "propertyNames") return [`keys ${grouped(inline(value, scope))}`];
+  return [
+    Object.hasOwn(SIGNS, keyword)
+      ? SIGNS[keyword]! + String(value)
+      : `${keyword} ${JSON.stringify(value)}`,
+  ];
+}
+
+function arrayText({ items, prefixItems, minItems = 0, maxItems }: Fields, scope: Scope): string {
+  const list = (): string => {
+    const type = grouped(inline(items, scope));
+    return `${type.endsWith("/") ? `(${type})` : type}[]`;
+  };
+  if (!Array.isArray(prefixItems)) return list();
+  const elements = prefixItems.map(
+    (it, i) => grouped(inline(it, scope)) + (i < Number(minItems) ? "" : "?"),
+  );
+  return `[${[...elements, ...(items && maxItems === undefined ? [`...${list()}`] : [])].join(", ")}]`;
+}
+
+function objectText(
+  { properties, required, additionalProperties }: Fields,
+  scope: Scope,
+): string {
+  const needed = new Set(Array.isArray(required) ? required : []);
+  const entries = Object.entries(isObject(properties) ? properties : {}).map(
+    ([key, schema]): [string, unknown] => [
+      (/^[A-Za-z_$][\w$]*$/.test(key) ? key : JSON.stringify(key)) + (needed.has(key) ? "" : "?"),
+      schema,
+    ],
+  );
+  if (isObject(additionalProperties) || (!properties && additionalProperties !== false))
+    entries.push(["[key: string]", additionalProperties]);
+  const fields = entries.map(([key, schema], i) => {
+    const note = noteOf(schema);
+    const text = `${key}: ${alternatives(schema, scope).join("|")}`;
+    return note ? `${text} // ${note}\n` : i + 1 < entries.length ? `${text}, ` : text;
+  });
+  return `{${fields.join("")}}`;
+}

@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { promptOf } from "../../templates/runtime/prompt.js";
+import { build, typeOf } from "../support/project.js";
+
+test("a form is shown as compact text, with every description and constraint", async () => {
+  const { Ticket } = await build(`
+    /** @format email */ type Email = string;
+    /** A request
+     * for help. @structured */
+    export interface Ticket {
+      /** Who asks. */ from: Email;
+      /** @integer @minimum 1 @default 3 */ priority?: number;
+      /** @minItems 1 */ tags: ("a" | "b")[];
+      "at-time": [Date, boolean?];
+      counts: Record<string, number>;
+      replies: Ticket[];
+    }`);
+  expect(Ticket.for("plain").prompt()).toBe(`// A request for help.
+Answer = {from: string(email) // Who asks.
+priority?: integer(>=1, default 3), tags: ("a"|"b")[](minItems 1), "at-time": [string(date-time), (boolean|null)?], counts: {[key: string]: number}, replies: Answer[]}`);
+  expect(Ticket.prompt()).toContain("priority: integer(>=1)|null // Default: 3\n");
+  expect(Ticket.prompt()).toContain("counts: {key: string, value: number}[]");
+});
+
+test("a shared type is spelt once", async () => {
+  const T = await typeOf(
+    "{ from: Place; to: Place }",
+    "interface Place { street: string; city: string; zip: string }",
+  );
+  expect(T.prompt()).toBe(
+    "{from: Place, to: Place}\nPlace = {street: string, city: string, zip: string}",
+  );
+});
+
+test("users' text cannot pass for the type", () => {
+  const description = "a */\n}, b: {";
+  const schema = {
+    properties: { "x\n": { description, anyOf: [{ description, const: "\n" }, false] } },
+  };
+  expect(promptOf(schema)).toBe('{"x\\n"?: "\\n" /* a * / }, b: { */|never // a */ }, b: {\n}');
+});
