@@ -56,6 +56,17 @@ export function positionOf({ text, offset }: Source): Position {
   return { line: before.length, column: start.length + 1, lineText: start + end };
 }
 
+/** A codec for the user to paste and complete. */
+export function codecToPaste(type: string): string {
+  return [
+    "/** @codec */",
+    "export const codec = {",
+    `  decode: (text: string): ${type} => …,`,
+    `  encode: (value: ${type}): string => …,`,
+    "};",
+  ].join("\n");
+}
+
 export function childPath(path: string, key: string): string {
   return /^[A-Za-z_$\x80-\uffff][\w$\x80-\uffff]*$/.test(key)
     ? `${path}.${key}`

@@ -16,8 +16,9 @@ import {
 import { Session } from "./session.js";
 import { isTypeDeclaration } from "./compiler/syntax.js";
 import { taggedIn, tagOffsets } from "./roots/find-tagged.js";
+import { addCodec } from "./roots/codecs.js";
 import { readTool } from "./roots/tools.js";
-import { forgetIds, sourceOf, type TS } from "./compiler/ts.js";
+import { forgetIds, sourceOf, ts, type TS } from "./compiler/ts.js";
 
 export { ParseCache };
 
@@ -138,7 +139,13 @@ function readProject(
     const filesOf = (paths: string[]): TS.SourceFile[] =>
       paths.flatMap((it) => program.getSourceFile(it) ?? []);
 
-    const declarations = filesOf(tagged).flatMap((file) => taggedIn(session, file));
+    const all = filesOf(tagged).flatMap((file) => taggedIn(session, file));
+    const codecs = all.flatMap(({ node, doc }) =>
+      doc.codec && ts.isVariableStatement(node) ? [node] : [],
+    );
+    if (isLight && codecs.length) return undefined;
+    for (const it of codecs) reportingOverflow(session, it, () => addCodec(session, loader, it));
+    const declarations = all.filter((it) => !codecs.some((codec) => codec === it.node));
     const wanted: Wanted[] = declarations.flatMap(({ node }) =>
       isTypeDeclaration(node) ? [{ symbol: session.symbolDeclaredBy(node) }] : [],
     );
@@ -151,7 +158,8 @@ function readProject(
       ...declarations.map((it) => it.node),
       ...wanted.flatMap((it) => it.symbol.declarations!.filter(isTypeDeclaration)),
     ];
-    const withoutOverflow = <T>(run: () => T): T => reportingOverflow(session, nodes[0]!, run);
+    const withoutOverflow = <T>(run: () => T): T =>
+      reportingOverflow(session, nodes[0] ?? codecs[0]!, run);
     if (isLight && !withoutOverflow(() => arePlain(session, nodes))) return undefined;
 
     const seen = new Set<unknown>();

@@ -23,6 +23,7 @@ export interface Doc {
   open?: Tag | undefined;
   structured?: Tag;
   tool?: Tag;
+  codec?: Tag;
   targets?: Tag;
   exportAs?: Tag;
   depth?: DepthLimit | undefined;
@@ -142,7 +143,8 @@ function addTag(doc: Doc, { name, argument, inSentence }: RawTag, at: Source): R
     if ("needs" in flag) return needs(flag.needs);
     if (flag.value) doc.open = { argument, at };
   } else {
-    const key = name as "default" | "ignore" | "structured" | "tool" | "targets" | "exportAs";
+    const key = name as
+      "default" | "ignore" | "structured" | "tool" | "codec" | "targets" | "exportAs";
     if (doc[key]) return { message: `@${name} is given twice.`, fix: "Keep one." };
     if (key === "ignore" && argument && inSentence) {
       return {

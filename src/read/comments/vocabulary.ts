@@ -5,6 +5,7 @@ import { CONSTRAINTS, KEYWORDS } from "../../model/constraints.js";
 const OWN_TAGS = [
   "structured",
   "tool",
+  "codec",
   "targets",
   "exportAs",
   "default",

@@ -1,4 +1,4 @@
-// Finds the declarations tagged `@structured` or `@tool`, and reports those tags where they cannot apply.
+// Finds the declarations tagged `@structured`, `@tool` or `@codec`, and reports those tags where they cannot apply.
 import { commentsIn } from "../comments/text.js";
 import { outsideDocComment, type Doc } from "../comments/docs.js";
 import type { Session } from "../session.js";
@@ -6,10 +6,10 @@ import { nearMiss, splitTags } from "../comments/vocabulary.js";
 import { isTypeDeclaration } from "../compiler/syntax.js";
 import { sourceAt, ts, type TS } from "../compiler/ts.js";
 
-const ROOT_TAGS = ["structured", "tool"];
-const CANDIDATE = /(?<=[\s*/])@(?:s[a-z]{7,11}|tool)\b(?![/-])/gi;
+const ROOT_TAGS = ["structured", "tool", "codec"];
+const CANDIDATE = /(?<=[\s*/])@(?:s[a-z]{7,11}|tool|codec)\b(?![/-])/gi;
 
-/** Where a file's text may have one of the two tags, or a misspelling of one. */
+/** Where a file's text may have one of these tags, or a misspelling of one. */
 export function tagOffsets(text: string): number[] {
   const isTag = (word: string): boolean => ROOT_TAGS.includes(word) || !!nearMiss(word, ROOT_TAGS);
   return [...text.matchAll(CANDIDATE)].filter((it) => isTag(it[0].slice(1))).map((it) => it.index);
@@ -29,9 +29,11 @@ export function taggedIn(session: Session, file: TS.SourceFile): Tagged[] {
     const doc = session.peekDoc(node);
     const tag = isTypeDeclaration(node)
       ? doc?.structured
-      : ts.isFunctionDeclaration(node) || ts.isVariableStatement(node)
-        ? doc?.tool
-        : undefined;
+      : ts.isVariableStatement(node)
+        ? (doc?.codec ?? doc?.tool)
+        : ts.isFunctionDeclaration(node)
+          ? doc?.tool
+          : undefined;
     if (!doc || !tag) continue;
     unclaimed.delete(tag.at.offset);
     tagged.push({ node, doc });
@@ -71,7 +73,9 @@ function reportMisplaced(session: Session, file: TS.SourceFile, offset: number):
   const place =
     tag.name === "tool"
       ? "an exported function"
-      : "an exported interface, type alias, class or enum";
+      : tag.name === "codec"
+        ? "an exported const"
+        : "an exported interface, type alias, class or enum";
   session.report({
     at,
     code: "tag",

@@ -9,7 +9,7 @@ import {
   type Shape,
   type Target,
 } from "../../model/shape.js";
-import { fillContainers } from "../shapes/containers.js";
+import { fillContainers, USUAL_RULES } from "../shapes/containers.js";
 import type { Doc } from "../comments/docs.js";
 import { exportOf, exportPathOf } from "./exports.js";
 import { followSymbol } from "../trace/follow.js";
@@ -63,6 +63,7 @@ export function readOutput(
     path: name,
     node,
     parent: undefined,
+    rules: USUAL_RULES,
   });
   if (!fillContainers(session)) return undefined;
   session.path = name;

@@ -10,7 +10,7 @@ import {
   type Ref,
   type Shape,
 } from "../../model/shape.js";
-import { fillContainers } from "../shapes/containers.js";
+import { fillContainers, USUAL_RULES } from "../shapes/containers.js";
 import { refuseContext } from "./context-parameters.js";
 import type { Doc } from "../comments/docs.js";
 import { exportOf, exportPathOf } from "./exports.js";
@@ -133,7 +133,7 @@ function described(shape: Shape, note: string | undefined): Shape {
   return note ? { ...shape, description: joinText(note, shape.description) } : shape;
 }
 
-function originsOf(
+export function originsOf(
   session: Session,
   annotation: TS.TypeNode | undefined,
   inferredFrom: TS.Node | undefined,
@@ -176,6 +176,7 @@ function readParameter(
     path,
     node,
     parent: undefined,
+    rules: USUAL_RULES,
   });
   if (!field) return undefined;
   // The function applies its own default; this only tells the model what it is.
@@ -220,7 +221,10 @@ function readResult(session: Session, signature: TS.Signature, tool: string): Sh
     path: `${tool}()`,
     node: node.type ?? node,
     parent: undefined,
+    rules: USUAL_RULES,
   });
-  const isJson = membersOf(shape).some((it) => it.kind === "any" && it.accepts === "anything");
+  const isJson = membersOf(shape).some(
+    (it) => it.kind === "any" && it.accepts === "anything" && !it.codec,
+  );
   return isJson ? undefined : shape;
 }

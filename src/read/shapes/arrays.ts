@@ -15,6 +15,7 @@ import {
   type TupleShape,
 } from "../../model/shape.js";
 import { withWiderParts } from "../trace/wider-types.js";
+import { codecsOf } from "./codecs.js";
 import type { Job, Place } from "./containers.js";
 import { intersect } from "../trace/intersect.js";
 import { itemsOf } from "../trace/indexed-access.js";
@@ -23,12 +24,12 @@ import type { Session } from "../session.js";
 import { readShape, refuse } from "./shapes.js";
 import { constraintsInOrigins } from "../trace/hidden-constraints.js";
 import { idOf, ts, type TS } from "../compiler/ts.js";
-import { builtinName } from "../compiler/questions.js";
+import { builtinName, constituentsOf, PRIMITIVE } from "../compiler/questions.js";
 
 type Filled<T> = Omit<T, "at">;
 
 export function inside(job: Job, step: string): Place {
-  return { path: job.place.path + step, node: job.place.node, parent: job };
+  return { path: job.place.path + step, node: job.place.node, parent: job, rules: job.place.rules };
 }
 
 export function untracedOrigins(session: Session, job: Job): Origin[] {
@@ -91,10 +92,15 @@ export function collectionOf(session: Session, job: Job): Filled<ArrayShape> {
   }
   const items = read(0, "[]");
   // Equal objects are distinct members of a Set, but equal primitives would collapse into one.
-  const hasPrimitives = membersOf(items).some(
-    (it) =>
-      it.kind !== "ref" &&
-      (it.kind !== "string" || !it.into || DECODED[it.into].is === "primitive"),
+  const hasPrimitives = membersOf(items).some((it) =>
+    it.codec
+      ? codecsOf(session).some(
+          ({ codec, decoded }) =>
+            codec === it.codec &&
+            decoded.flatMap(constituentsOf).some((type) => type.flags & PRIMITIVE),
+        )
+      : it.kind !== "ref" &&
+        (it.kind !== "string" || !it.into || DECODED[it.into].is === "primitive"),
   );
   const constraints = hasPrimitives
     ? withConstraint(job.constraints, { keyword: "uniqueItems", value: true })

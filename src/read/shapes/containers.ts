@@ -1,7 +1,8 @@
 // Gives each array, tuple and object type its one container. Containers are filled from a work
 // list, so a cycle needs no special case and a deep type needs no deep stack.
 import type { Constraints } from "../../model/constraints.js";
-import type { Container, Ref } from "../../model/shape.js";
+import { codecToPaste } from "../../diagnostics/problem.js";
+import type { Codec, Container, Ref } from "../../model/shape.js";
 import { areAlike, hashOf } from "../trace/alike.js";
 import { asInherited, type Doc, type Tag } from "../comments/docs.js";
 import { arrayOf, collectionOf, tupleOf } from "./arrays.js";
@@ -12,8 +13,16 @@ import type { Origin } from "../trace/origin.js";
 import { isBrand, LEAVE_OUT, type Refusal } from "./scalars.js";
 import { perSession, type Session } from "../session.js";
 import { checkApplied, constraintsFor, describe } from "./shapes.js";
-import { idOf, isLib, sourceOf, ts, type TS } from "../compiler/ts.js";
+import { idOf, isForeign, isLib, sourceOf, ts, type TS } from "../compiler/ts.js";
 import { builtinName, constituentsOf, objectFlagsOf } from "../compiler/questions.js";
+
+/** What changes how a type is read, at a place and all the way below it. */
+export interface Rules {
+  /** The codecs whose wire type this is a part of. They do not apply again. */
+  insideCodecs: Codec[];
+}
+
+export const USUAL_RULES: Rules = { insideCodecs: [] };
 
 /** Where a type is used. */
 export interface Place {
@@ -22,6 +31,9 @@ export interface Place {
   node: TS.Node;
   /** The container that it is used in. */
   parent: Job | undefined;
+  rules: Rules;
+  /** The key of an index signature, which stays a string. */
+  isKey?: boolean;
   /** In a field, `undefined` is not a value but the lack of one. */
   absentIsUndefined?: boolean;
 }
@@ -83,6 +95,7 @@ export function containerOf(
     name,
     opens.length > 0,
     JSON.stringify(constraints),
+    place.rules.insideCodecs.map(idOf),
   ].join(" ");
   const candidates = state.containers.get(key) ?? state.containers.set(key, []).get(key)!;
   let container = candidates.find((it) => areAlike(it.origin, origin))?.container;
@@ -168,7 +181,7 @@ function kindOf(session: Session, written: TS.Type): Kind | Refusal {
         fix: "Use a plain collection; @minItems sets a least length.",
       };
     }
-    const refusal = refusalOf(type, builtin);
+    const refusal = refusalOf(checker, type, builtin);
     if (refusal) return refusal;
   }
   const isIndexed = checker.getIndexInfosOfType(written).length > 0;
@@ -189,7 +202,11 @@ function listBase(checker: TS.TypeChecker, type: TS.Type): TS.Type {
   return checker.isArrayType(list) ? list : type;
 }
 
-function refusalOf(type: TS.Type, builtin: string | undefined): Refusal | undefined {
+function refusalOf(
+  checker: TS.TypeChecker,
+  type: TS.Type,
+  builtin: string | undefined,
+): Refusal | undefined {
   if (
     type.getCallSignatures().length ||
     type.getConstructSignatures().length ||
@@ -199,13 +216,22 @@ function refusalOf(type: TS.Type, builtin: string | undefined): Refusal | undefi
   }
   const hasMethods = (): boolean =>
     type.getProperties().some((it) => it.flags & ts.SymbolFlags.Method);
+  const fix = (): string =>
+    `${LEAVE_OUT} Or say how it travels as JSON:\n${codecToPaste(checker.typeToString(type))}`;
   if (builtin && (builtin.endsWith("Error") || hasMethods())) {
     return {
       refused: "is a built-in type with no JSON form",
-      fix: `${LEAVE_OUT} Date, URL, Uint8Array, Map and Set are supported.`,
+      fix: fix(),
     };
   }
-  if (!type.symbol || !(type.symbol.flags & ts.SymbolFlags.Class)) return undefined;
+  if (!type.symbol || !(type.symbol.flags & ts.SymbolFlags.Class)) {
+    // Packages declare classes as interfaces too. One error says more than one for each method.
+    const method =
+      type.symbol?.declarations?.some(isForeign) && type.getProperties().find(isRequiredMethod);
+    return method
+      ? { refused: `is an object with behaviour (${method.name})`, fix: fix() }
+      : undefined;
+  }
   const behaviour = type.getProperties().find((it) => {
     const modifiers = it.valueDeclaration ? ts.getCombinedModifierFlags(it.valueDeclaration) : 0;
     return (
@@ -217,10 +243,13 @@ function refusalOf(type: TS.Type, builtin: string | undefined): Refusal | undefi
   return (
     behaviour && {
       refused: `is a class with behaviour or private state (${behaviour.name})`,
-      fix: "Describe its data with an interface.",
+      fix: fix(),
     }
   );
 }
+
+const isRequiredMethod = ({ flags }: TS.Symbol): boolean =>
+  !!(flags & ts.SymbolFlags.Method) && !(flags & ts.SymbolFlags.Optional);
 
 /** Fills every container that has been asked for. False if the type has no end; none of it may then be used. */
 export function fillContainers(session: Session): boolean {

@@ -76,7 +76,7 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
       type,
       !!(property.flags & ts.SymbolFlags.Optional),
       { ...written, origins },
-      { path, node, parent: job },
+      { path, node, parent: job, rules: job.place.rules },
     );
     if (field) fields.push(field);
     else ignored.push(name);
@@ -191,7 +191,10 @@ function readIndex(
   );
   const kept = widest.some((it) => it.keyType.flags & ts.TypeFlags.String) ? widest : infos;
   const keys = kept.flatMap(({ keyType }) =>
-    membersOf(readShape(session, keyType, written?.keys ?? [], inside(job, "[key]")).shape),
+    membersOf(
+      readShape(session, keyType, written?.keys ?? [], { ...inside(job, "[key]"), isKey: true })
+        .shape,
+    ),
   );
   if (
     infos.some((it) => it.type !== first.type) ||

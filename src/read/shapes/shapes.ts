@@ -15,7 +15,8 @@ import {
 } from "../../model/shape.js";
 import { inheritConstraints } from "../trace/wider-types.js";
 import { containerOf, type Place } from "./containers.js";
-import type { Doc } from "../comments/docs.js";
+import { codecsFor, includesAll, type DeclaredCodec } from "./codecs.js";
+import { withoutDescription, type Doc } from "../comments/docs.js";
 import { isEquivalent, matchOrigins, type Match } from "../trace/match.js";
 import { typeOfOrigin, type Origin } from "../trace/origin.js";
 import { enumMemberOf, scalarOf, type Refusal } from "./scalars.js";
@@ -52,7 +53,8 @@ export function readShape(
   place: Place,
   fieldDocs: Doc[] = [],
 ): Reading {
-  let key = fieldDocs.length ? "" : `${idOf(type)} ${place.absentIsUndefined}`;
+  const isSpecial = fieldDocs.length || place.isKey || place.rules.insideCodecs.length;
+  let key = isSpecial ? "" : `${idOf(type)} ${place.absentIsUndefined}`;
   for (const origin of origins) {
     const own = typeOfOrigin(origin);
     const isBare =
@@ -98,9 +100,17 @@ function readAnew(
   for (const match of matches)
     if (match.origin.widerTypes) match.origin = inheritConstraints(session, match);
   const applied = new Set<object>();
+  const codecs = codecsFor(session, alternativesOf(type), place);
   const alternatives = matches
     .filter((match) => !(place.absentIsUndefined && isUndefined(match.type)))
-    .map((match): Alternative => {
+    .flatMap((match): Alternative | Alternative[] => {
+      const codec = codecs.find((it) => includesAll(it.decoded, [match.type]));
+      if (codec) {
+        const carried = matches.filter((it) => includesAll(codec.decoded, [it.type]));
+        return match === carried[0]
+          ? readWire(session, codec, carried, fieldDocs, place, applied)
+          : [];
+      }
       const docs = [...new Set([...fieldDocs, ...match.origin.docs])];
       checkHiddenConstraints(session, match, docs, place);
       const member = readMember(session, match, docs, place, applied);
@@ -124,6 +134,46 @@ function readAnew(
     shape,
     docs: [...common, ...(covered.length === 1 ? (covered[0]!.match.origin.own ?? []) : [])],
   };
+}
+
+/** A codec's wire type, in place of the members that it stands for. The tags that cover them all constrain it. */
+function readWire(
+  session: Session,
+  { codec, wire }: DeclaredCodec,
+  carried: Match[],
+  fieldDocs: Doc[],
+  place: Place,
+  applied: Set<object>,
+): Alternative[] {
+  const match = carried[0]!;
+  const shared = match.origin.docs.filter((doc) =>
+    carried.every((it) => it.origin.docs.includes(doc)),
+  );
+  const docs = [...new Set([...fieldDocs, ...shared])];
+  for (const it of carried) checkHiddenConstraints(session, it, docs, place);
+  const rules = { ...place.rules, insideCodecs: [...place.rules.insideCodecs, codec] };
+  const reading = readShape(
+    session,
+    wire.type,
+    wire.origins,
+    { path: place.path, node: wire.node, parent: place.parent, rules },
+    [...docs.map(withoutDescription), ...wire.docs],
+  );
+  // That reading has reported the tags that do not fit.
+  for (const doc of docs)
+    for (const tag of [...doc.constraints, doc.open, doc.depth]) if (tag) applied.add(tag);
+  const members = membersOf(reading.shape);
+  const inner = members.find((it) => it.codec)?.codec;
+  if (inner)
+    session.report({
+      at: sourceOf(wire.node),
+      code: "signature",
+      message: `The wire type of ${codec.name} is itself carried by the codec ${inner.name}.`,
+      fix: `Take the wire type of ${inner.name}, and call ${inner.name} from ${codec.name}.`,
+    });
+  if (inner || isRefused(reading.shape)) return [{ member: REFUSED, docs, match }];
+  const all = members.length > 1 ? [...new Set([...docs, ...reading.docs])] : docs;
+  return members.map((it) => ({ member: { ...it, codec }, docs: all, match }));
 }
 
 export function describe(docs: Doc[]): string | undefined {
@@ -284,8 +334,11 @@ function mergeMembers(session: Session, alternatives: Alternative[], common: Doc
   const literals = new Map<Literal, string | undefined>();
   let enumAt = -1;
   for (const { member, docs, match } of alternatives) {
-    const description = describe(docs.filter((doc) => !common.includes(doc)));
-    if (member.kind === "enum") {
+    const description = joinText(
+      describe(docs.filter((doc) => !common.includes(doc))),
+      member.description,
+    );
+    if (member.kind === "enum" && !member.codec) {
       const [value] = member.values as [Literal];
       if (enumAt < 0) enumAt = members.push(member) - 1;
       literals.set(
