@@ -37,17 +37,20 @@ export class Builder {
     try {
       return await this.#build(disk);
     } finally {
+      this.#invocation.progress?.(undefined);
       if (!this.record.output) this.record = { inputs: disk.facts() };
     }
   }
 
   async #build(disk: Disk): Promise<GenerateResult> {
-    const { check, notify } = this.#invocation;
+    const { check, notify, progress } = this.#invocation;
     if (!check) keepCompiledCode();
     const settings = loadSettings(this.#invocation, disk);
     noteOwnFiles(disk);
-    const model = readModel(settings, disk, this.#parsed);
+    const model = readModel({ ...settings, progress }, disk, this.#parsed);
+    progress?.("Making schemas and parsers");
     const output = compile(jobOf(model, settings, disk), this.#emitted);
+    progress?.(check ? "Comparing the output" : "Writing the output");
     const update = (): Promise<GenerateResult> => this.#update(output, settings, disk);
     return check ? update() : whileLocked(output.folder, update, notify);
   }

@@ -74,11 +74,20 @@ function skippedIn(declared: Declared & Partial<DeclaredTool>, forms: BuiltForm[
 }
 
 function describeSkipped(skipped: Skipped[], root: string): string[] {
-  const lines = skipped.map(
-    ({ at, message }) =>
-      `    ${slashed(relative(root, at.file))}:${positionOf(at).line}: ${message}`,
-  );
-  return lines.length ? ["  tags of packages that are skipped:", ...new Set(lines)] : [];
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length ? [`  ${title}:`, ...new Set(lines.map((it) => `    ${it}`))] : [];
+  const located = ({ at, message }: Skipped): string =>
+    `${slashed(relative(root, at.file))}:${positionOf(at).line}: ${message}`;
+  return [
+    ...section(
+      "left out by @dataOnly",
+      skipped.filter((it) => it.isLeftOut).map((it) => it.message),
+    ),
+    ...section(
+      "tags of packages that are skipped",
+      skipped.filter((it) => !it.isLeftOut).map(located),
+    ),
+  ];
 }
 
 function describeForm({ form, strict, usages, parserOnly }: BuiltForm): string[] {

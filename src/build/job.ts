@@ -1,20 +1,19 @@
 // Gathers what compiling needs from the project and from this package.
-import { resolve } from "node:path";
 import type { Job } from "../compile/files.js";
 import type { Settings } from "../config/load.js";
 import { slashed, type Disk } from "../io/disk.js";
 import { PACKAGE_ROOT } from "../io/package.js";
-import type { Model } from "../read/index.js";
+import { outputFolder, type Model } from "../read/index.js";
 
 export function jobOf(model: Model, settings: Settings, disk: Disk): Job {
-  const { root, out = resolve(model.rootDir ?? root, "generated") } = settings;
+  const { root } = settings;
   const texts = new Map<string, string>();
   return {
     model,
     settings,
     destination: {
       root,
-      folder: slashed(resolve(root, out)),
+      folder: outputFolder(settings, model.rootDir),
       importExtension: settings.importExtension ?? model.importExtension,
     },
     templates(path) {

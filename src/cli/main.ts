@@ -6,7 +6,7 @@ import { Stop } from "../diagnostics/errors.js";
 import { version } from "../io/package.js";
 import { TARGET_NAMES } from "../model/shape.js";
 import { orList } from "../text.js";
-import { printError, printRebuild, summary } from "./print.js";
+import { printError, printNotice, printProgress, printRebuild, summary } from "./print.js";
 
 interface Flags extends Options {
   type?: string[];
@@ -30,7 +30,12 @@ function invocation(files: string[]): Invocation {
     "npx gen-schemas",
     ...words.map((it) => (/^[\w./,=@-]+$/.test(it) ? it : JSON.stringify(it))),
   ].join(" ");
-  return { ...invocationOf(options as Options), command, notify: console.error };
+  return {
+    ...invocationOf(options as Options),
+    command,
+    notify: printNotice,
+    progress: printProgress,
+  };
 }
 
 const program: Command = new Command("gen-schemas")

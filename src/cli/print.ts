@@ -15,6 +15,20 @@ export function summary({ out, types, tools, written, removed }: GenerateResult)
   return `${subject} in ${relative(".", out) || "."}: ${changes}`;
 }
 
+/** One line that each step overwrites. The compiler blocks timers, so it cannot wait to see whether a build is slow. */
+export function printProgress(step: string | undefined): void {
+  const { stderr } = process;
+  if (!stderr.isTTY) return;
+  stderr.cursorTo(0);
+  stderr.clearLine(0);
+  if (step) stderr.write(`${step.slice(0, (stderr.columns || 80) - 2)}…`);
+}
+
+export function printNotice(message: string): void {
+  printProgress(undefined);
+  console.error(message);
+}
+
 /** Prints an error and gives its exit code. Only a fault of our own has a stack trace. */
 export function printError(error: unknown): number {
   if (error instanceof Stop) return printError(new GenerateError(error.problems, process.cwd()));

@@ -31,6 +31,8 @@ export interface Config {
   cache?: boolean;
   /** The ending of relative imports in the output. Default: what the tsconfig calls for. */
   importExtension?: ".js" | ".ts" | "none";
+  /** Comments for declarations that you cannot edit. A key is a type's name, then any fields: `{ "Order.items.price": "@ignore" }`. */
+  annotations?: Record<string, string>;
   /** Overrides of a provider's limits. */
   limits?: Partial<Record<Target, Limits>>;
 }

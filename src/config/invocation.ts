@@ -21,6 +21,8 @@ export interface Invocation {
   command: string;
   /** Told why a run is held up. */
   notify?: (message: string) => void;
+  /** Told each step of a build, and `undefined` at its end. */
+  progress?: ((step: string | undefined) => void) | undefined;
   /** Not yet validated. */
   options: Config;
 }

@@ -4,7 +4,7 @@ import { formatPath, StructuredError, type Issue } from "../../templates/runtime
 import { outputType } from "../../templates/runtime/output.js";
 import { slashed, type Disk } from "../io/disk.js";
 import { UsageError } from "../diagnostics/errors.js";
-import { positionOf } from "../diagnostics/problem.js";
+import { positionOf, type Annotation } from "../diagnostics/problem.js";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { getNodeValue, parseTree, printParseErrorCode, type ParseError } from "jsonc-parser";
 import { distance } from "fastest-levenshtein";
@@ -17,9 +17,11 @@ const ConfigType = outputType<Config, "plain">(definition);
 type Defaulted =
   "files" | "types" | "targets" | "client" | "lineComments" | "format" | "cache" | "limits";
 
-export interface Settings extends Omit<Config, Defaulted>, Required<Pick<Config, Defaulted>> {
+export interface Settings
+  extends Omit<Config, Defaulted | "annotations">, Required<Pick<Config, Defaulted>> {
   /** The project's folder, which every relative path here starts from. */
   root: string;
+  annotations: Annotation[];
 }
 
 export function loadSettings({ root, cwd, options }: Invocation, disk: Disk): Settings {
@@ -32,6 +34,10 @@ export function loadSettings({ root, cwd, options }: Invocation, disk: Disk): Se
       (_, not: string, path: string) =>
         not + (prefix && !posix.isAbsolute(path) ? posix.join(prefix, path) : path),
     );
+  const file = `${root}/${CONFIG_FILE}`;
+  const bytes = disk.bytes(file);
+  // UTF-8, unless a byte order mark says UTF-16.
+  const text = bytes && legacyHookDecode(bytes);
   const settings = {
     files: [],
     types: [],
@@ -41,21 +47,26 @@ export function loadSettings({ root, cwd, options }: Invocation, disk: Disk): Se
     format: true,
     cache: true,
     limits: {},
-    ...readConfig(`${root}/${CONFIG_FILE}`, disk),
+    ...(text === undefined ? {} : readConfig(file, text)),
     ...given,
     ...(given.files && { files: given.files.map(rebased) }),
     ...(given.project && { project: fromCwd(given.project) }),
     ...(given.out && { out: fromCwd(given.out) }),
   };
-  return { ...settings, root, types: [...new Set(settings.types)] };
+  const annotations = Object.entries(settings.annotations ?? {}).map(([key, comment]) => {
+    const offset = given.annotations ? -1 : text!.indexOf(JSON.stringify(key));
+    const line = `${JSON.stringify(key)}: ${JSON.stringify(comment)}`;
+    return {
+      key,
+      comment,
+      at: offset < 0 ? { file, text: line, offset: 0 } : { file, text: text!, offset },
+    };
+  });
+  return { ...settings, root, annotations, types: [...new Set(settings.types)] };
 }
 
 /** The file is JSON with comments and trailing commas, like a tsconfig. */
-function readConfig(file: string, disk: Disk): Config {
-  const bytes = disk.bytes(file);
-  if (!bytes) return {};
-  // UTF-8, unless a byte order mark says UTF-16.
-  const text = legacyHookDecode(bytes);
+function readConfig(file: string, text: string): Config {
   const errors: ParseError[] = [];
   // Unlike `parse`, the tree keeps a key named `__proto__` as a key.
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });

@@ -3,6 +3,15 @@ export interface Source {
   file: string;
   text: string;
   offset: number;
+  /** In a package: the key under which the config can annotate the declaration. */
+  key?: string | undefined;
+}
+
+/** A comment that the config adds to a declaration. */
+export interface Annotation {
+  key: string;
+  comment: string;
+  at: Source;
 }
 
 /** What is wrong, in a word that stays the same when messages change. */
@@ -37,10 +46,11 @@ export interface Problem {
   related?: { at: Source; note: string }[];
 }
 
-/** A package's tag that cannot be used, and why. */
+/** A package's tag that cannot be used, and why; or what `@dataOnly` has left out. */
 export interface Skipped {
   at: Source;
   message: string;
+  isLeftOut?: true;
 }
 
 export interface Position {
@@ -54,6 +64,13 @@ export function positionOf({ text, offset }: Source): Position {
   const start = before.at(-1)!;
   const end = /^.*/.exec(text.slice(offset))![0];
   return { line: before.length, column: start.length + 1, lineText: start + end };
+}
+
+/** The end of a fix that suggests `tag`, where the declaration is in a package and cannot be edited. */
+export function annotationToPaste(at: Source | undefined, tag: string): string {
+  return at?.key
+    ? `\nThis is a package's type, so to tag it ${tag}, add to "annotations" in the config:\n${JSON.stringify(at.key)}: "${tag}"`
+    : "";
 }
 
 /** A codec for the user to paste and complete. */

@@ -20,6 +20,8 @@ type Definition<Name> = {
       is: "class" | "primitive";
       /** Gives `undefined` for what it cannot decode. */
       decoder: RuntimeName<(json: unknown) => object | bigint | undefined>;
+      /** Where the value alone does not say how it is spelt. */
+      encoder?: RuntimeName<(value: never) => string>;
     }
   /** The key of an index signature, which is checked and stays a string. */
   | { is: "key"; reader: RuntimeName<Reader> }
@@ -40,6 +42,16 @@ export const DECODED = define({
     meaning: undefined,
     expectation: "an RFC 3339 date-time with a time zone",
     decoder: "toDate",
+    mistakenFor: [],
+  },
+  day: {
+    typeName: "Date",
+    is: "class",
+    spelling: { keyword: "format", value: "date" },
+    meaning: undefined,
+    expectation: "a date such as 2027-01-02, which stands for midnight UTC",
+    decoder: "toDay",
+    encoder: "fromDay",
     mistakenFor: [],
   },
   bigint: {

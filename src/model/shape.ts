@@ -32,7 +32,13 @@ export type Scalar = Described &
     | { readonly kind: "boolean" }
     | { readonly kind: "enum"; readonly values: readonly Literal[] }
     | { readonly kind: "null"; readonly into?: "undefined" }
-    | { readonly kind: "any"; readonly accepts: AnyKind; readonly embedded?: true }
+    | {
+        readonly kind: "any";
+        readonly accepts: AnyKind;
+        readonly embedded?: true;
+        /** Written as a union of all that JSON has. */
+        readonly spelledOut?: true;
+      }
   );
 
 /** `unknown`, `{}` and `object`. */
@@ -42,6 +48,8 @@ interface Described {
   readonly description?: string | undefined;
   /** The alias that the type was written as; it names definitions and functions. */
   readonly name?: string | undefined;
+  /** On a whole shape: `@dataOnly` has left out some members of its type. */
+  readonly hasLeftOut?: true;
 }
 
 /** Always flat. Without members it is `never`. */

@@ -1,7 +1,8 @@
 // TypeScript to model.
-import type { Disk } from "../io/disk.js";
+import { posix, resolve } from "node:path";
+import { slashed, type Disk } from "../io/disk.js";
 import { Stop } from "../diagnostics/errors.js";
-import type { Problem } from "../diagnostics/problem.js";
+import type { Annotation, Problem } from "../diagnostics/problem.js";
 import type { Declared, DeclaredTool } from "../model/shape.js";
 import { typeErrors } from "./project/type-errors.js";
 import { readOutput, typesNamed, type Wanted } from "./roots/outputs.js";
@@ -16,6 +17,7 @@ import {
 import { Session } from "./session.js";
 import { isTypeDeclaration } from "./compiler/syntax.js";
 import { taggedIn, tagOffsets } from "./roots/find-tagged.js";
+import { annotate, unusedAnnotation } from "./roots/annotations.js";
 import { addCodec } from "./roots/codecs.js";
 import { readTool } from "./roots/tools.js";
 import { forgetIds, sourceOf, ts, type TS } from "./compiler/ts.js";
@@ -28,6 +30,10 @@ export interface ReadOptions {
   project?: string;
   types: string[];
   lineComments: boolean;
+  annotations: Annotation[];
+  out?: string;
+  /** Told what is being done, which may take a while. */
+  progress?: ((step: string) => void) | undefined;
   /** Skips the light load. The result is the same; tests compare the two. */
   loadEverything?: boolean;
 }
@@ -46,6 +52,7 @@ interface Reading {
   problems: Problem[];
   /** The `--type` names that this project has. */
   named: string[];
+  annotated: Annotation[];
 }
 
 export function readModel(options: ReadOptions, disk: Disk, parsed: ParseCache): Model {
@@ -54,13 +61,19 @@ export function readModel(options: ReadOptions, disk: Disk, parsed: ParseCache):
   const readings = projects.map((project) => readProject(project, options, disk, parsed));
   forgetIds();
   const missing = options.types.filter((name) => !readings.some((it) => it.named.includes(name)));
+  const problems = readings.flatMap((it) => it.problems);
+  // Another problem may have kept the reader from getting there.
+  const unused = options.annotations.filter(
+    (annotation) => !problems.length && !readings.some((it) => it.annotated.includes(annotation)),
+  );
   const main =
     projects[readings.findIndex((it) => it.outputs.length + it.tools.length)] ?? projects[0]!;
   return {
     outputs: distinct(readings.flatMap((it) => it.outputs)),
     tools: distinct(readings.flatMap((it) => it.tools)),
     problems: [
-      ...readings.flatMap((it) => it.problems),
+      ...problems,
+      ...unused.map(unusedAnnotation),
       ...missing.map((name): Problem => ({
         code: "not-found",
         message: `--type ${name}: no file that was searched exports a type of that name.`,
@@ -90,6 +103,13 @@ function reportingOverflow<T>(session: Session, node: TS.Node, read: () => T): T
       fix: "Make it flatter.",
     });
   }
+}
+
+export function outputFolder(
+  { root, out }: Pick<ReadOptions, "root" | "out">,
+  rootDir: string | undefined,
+): string {
+  return slashed(resolve(root, out ?? resolve(rootDir ?? root, "generated")));
 }
 
 function readRoot<T extends Declared>(
@@ -126,15 +146,26 @@ function readProject(
       : having(searched, (text) => /\bexport\s+(?:type\s+)?\*/.test(text));
   });
   const roots = [...new Set([...tagged, ...mentioning.flat()])];
-  if (!roots.length) return { outputs: [], tools: [], problems: [], named: [] };
+  if (!roots.length) return { outputs: [], tools: [], problems: [], named: [], annotated: [] };
   const augmenting = having(ownFiles, (text) => /\bdeclare\s+module\b/.test(text));
+
+  const out = outputFolder(options, project.options.rootDir);
+  const isOutput = (specifier: string, from: string): boolean => {
+    const file = loader.resolve(specifier, from)?.resolvedFileName;
+    if (file) return loader.text(file) === undefined;
+    // Before the first build, there is nothing to resolve.
+    const path = posix.join(posix.dirname(from), specifier);
+    return specifier.startsWith(".") && [path, posix.dirname(path)].includes(out);
+  };
 
   function readWith(load: Load): Reading | undefined {
     const isLight = load === "light";
     // One order for both loads, since merged declarations follow it.
     const rootNames = [...new Set([...augmenting, ...roots, ...(isLight ? [] : ownFiles)])];
+    options.progress?.("Loading the project");
     const program = loader.program(rootNames, load);
-    const session = new Session(program, options.lineComments);
+    const session = new Session(program, options.lineComments, isOutput);
+    annotate(session, options.annotations);
     const mustReload = (): boolean => isLight && session.needsFullLoad;
     const filesOf = (paths: string[]): TS.SourceFile[] =>
       paths.flatMap((it) => program.getSourceFile(it) ?? []);
@@ -167,6 +198,7 @@ function readProject(
       const isRepeat =
         seen.has(it.symbol) && (it.via?.path.at(-1) ?? it.symbol.name) === it.symbol.name;
       seen.add(it.symbol);
+      options.progress?.(`Reading ${it.symbol.name}`);
       return isRepeat || mustReload()
         ? []
         : readRoot(session, it.symbol.declarations![0]!, () => readOutput(session, loader, it));
@@ -184,8 +216,11 @@ function readProject(
         );
     const problems = errors.length ? errors : session.allProblems();
     // What is missing from the light load may be the cause.
-    return isLight && problems.length ? undefined : { outputs, tools, named, problems };
+    return isLight && problems.length
+      ? undefined
+      : { outputs, tools, named, problems, annotated: [...session.usedAnnotations] };
   }
 
-  return (options.loadEverything ? undefined : readWith("light")) ?? readWith("full")!;
+  const needsEverything = options.loadEverything || options.annotations.length > 0;
+  return (needsEverything ? undefined : readWith("light")) ?? readWith("full")!;
 }

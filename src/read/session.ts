@@ -1,4 +1,4 @@
-import type { Problem, Skipped } from "../diagnostics/problem.js";
+import type { Annotation, Problem, Skipped } from "../diagnostics/problem.js";
 import { docOf, type Doc } from "./comments/docs.js";
 import { ts, type TS } from "./compiler/ts.js";
 import { alternativesOf, PRIMITIVE } from "./compiler/questions.js";
@@ -20,11 +20,18 @@ export class Session {
   /** Set once this reading may depend on something that the light load lacks. */
   needsFullLoad = false;
 
+  /** The annotations that the result rests on. */
+  readonly usedAnnotations = new Set<Annotation>();
+  /** Whether an import is of this tool's own output, which is never read. */
+  readonly isOutput: (specifier: string, from: string) => boolean;
+
+  readonly #annotations = new Map<TS.Node, [Annotation, Doc][]>();
   readonly #lineComments: boolean;
   readonly #reported = new Set<string>();
   readonly #parsedFiles = new Set<TS.SourceFile>();
 
-  constructor(program: TS.Program, lineComments: boolean) {
+  constructor(program: TS.Program, lineComments: boolean, isOutput: Session["isOutput"]) {
+    this.isOutput = isOutput;
     this.program = program;
     this.#lineComments = lineComments;
     const checker = program.getTypeChecker();
@@ -64,10 +71,22 @@ export class Session {
 
   /** The docs of a node that is being read; their faults are reported. */
   docsOf(node: TS.Node): Doc[] {
-    const doc = this.peekDoc(node);
-    if (!doc) return [];
-    if (!doc.foreign) for (const fault of doc.faults) this.report({ ...fault, code: "tag" });
-    return [doc];
+    const docs = this.peekDocs(node);
+    for (const doc of docs)
+      if (!doc.foreign) for (const fault of doc.faults) this.report({ ...fault, code: "tag" });
+    return docs;
+  }
+
+  /** A node's annotations, then its own comment. */
+  peekDocs(node: TS.Node): Doc[] {
+    const own = this.peekDoc(node);
+    const annotated = this.#annotations.get(node) ?? [];
+    for (const [annotation] of annotated) this.usedAnnotations.add(annotation);
+    return [...annotated.map(([, doc]) => doc), ...(own ? [own] : [])];
+  }
+
+  annotate(node: TS.Node, annotation: Annotation, doc: Doc): void {
+    this.#annotations.set(node, [...(this.#annotations.get(node) ?? []), [annotation, doc]]);
   }
 
   peekDoc(node: TS.Node): Doc | undefined {

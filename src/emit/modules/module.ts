@@ -4,7 +4,7 @@ import type { Declared } from "../../model/shape.js";
 import { docComment, Names, stringLiteral } from "../code.js";
 import { Readers } from "../readers/readers.js";
 import { definitionCode, targetsType, type EmittedForm } from "./definition.js";
-import { parsedType } from "./parsed.js";
+import { CodecTypes, parsedType } from "./parsed.js";
 import {
   header,
   importAll,
@@ -37,7 +37,8 @@ export function emitModules(
   const local = imports.length ? name : names.take("Output");
   const exported = imports.length ? "export " : "";
 
-  const parsed = parsedType(shape, names.take("Parsed"), names, name);
+  const codecs = new CodecTypes(names);
+  const parsed = parsedType(shape, names.take("Parsed"), names, codecs, name);
   const lines = parsed.declarations.join("\n\n").split("\n");
   const isShort = lines.length <= MAX_SHAPE_LINES && lines.every((it) => it.length <= MAX_LINE);
   const annotated = `${exported}const ${local}: rt.OutputType<${local}, ${targetsType(forms)}>`;
@@ -46,6 +47,7 @@ export function emitModules(
     header(path, `// Source: ${sourceOf(output, destination)}`),
     [
       ...imports,
+      ...(isShort ? codecs.imports(destination) : []),
       importAll(internal, path, innerPath, destination),
       importAll("rt", path, RUNTIME, destination),
     ].join("\n"),
@@ -60,7 +62,12 @@ export function emitModules(
       `  /* @__PURE__ */ rt.outputType(${internal}.definition);`,
     ...(imports.length ? [] : [`export { ${local} as ${name} };`]),
   ]);
-  const shapes = isShort ? [] : parsed.declarations.map((it) => `export ${it}`);
+  const shapes = isShort
+    ? []
+    : [
+        ...codecs.imports(destination, INTERNAL),
+        ...parsed.declarations.map((it) => `export ${it}`),
+      ];
   return [
     [path, text],
     [innerPath, innerModule(innerPath, output, forms, shapes, destination)],

@@ -3,6 +3,7 @@ import { DECODED } from "../../model/decoded.js";
 import { refsIn, refsOf } from "../../model/graph.js";
 import {
   membersOf,
+  type Codec,
   type Container,
   type Field,
   type Member,
@@ -18,6 +19,7 @@ import {
   WIDTH,
   type Names,
 } from "../code.js";
+import { importOf, type Destination } from "./paths.js";
 
 export interface ParsedType {
   name: string;
@@ -31,8 +33,40 @@ const ANY_TYPES = { anything: "unknown", "non-null": "{}", object: "object" };
 /** Below this many levels, a container gets a declaration of its own, which keeps lines short. */
 const MAX_INLINE_DEPTH = 4;
 
+/** The name under which one module imports each codec, as a type. */
+export class CodecTypes {
+  readonly #names: Names;
+  readonly #locals = new Map<Codec, string>();
+
+  constructor(names: Names) {
+    this.#names = names;
+  }
+
+  nameOf(codec: Codec): string {
+    const { file, path } = codec.export;
+    if (file === undefined) return path.join(".");
+    if (!this.#locals.has(codec))
+      this.#locals.set(codec, this.#names.take(`${pascalCase(codec.name)}Codec`));
+    return [this.#locals.get(codec), ...path.slice(1)].join(".");
+  }
+
+  /** For a module in `subfolder` of the output. */
+  imports(destination: Destination, subfolder = "."): string[] {
+    const from = { ...destination, folder: `${destination.folder}/${subfolder}` };
+    return [...this.#locals].flatMap(
+      ([codec, local]) => importOf(codec.export, local, from, true)[0],
+    );
+  }
+}
+
 /** `hidden` is a name that the module declares, and that a global type would be taken for. */
-export function parsedType(root: Shape, name: string, names: Names, hidden?: string): ParsedType {
+export function parsedType(
+  root: Shape,
+  name: string,
+  names: Names,
+  codecs: CodecTypes,
+  hidden?: string,
+): ParsedType {
   const { uses, depth } = survey(root);
   const declared = new Map<Container, string>();
   const pending: Container[] = [];
@@ -45,15 +79,18 @@ export function parsedType(root: Shape, name: string, names: Names, hidden?: str
   }
 
   function spell(shape: Shape, level: number): string[] {
-    return [...new Set(membersOf(shape).flatMap((it) => alternatives(it, level)))];
+    const members = new Set(membersOf(shape).flatMap((it) => alternatives(it, level)));
+    return [...members, ...(shape.hasLeftOut ? ["rt.LeftOut"] : [])];
   }
 
   function alternatives(member: Member, level: number): string[] {
+    if (member.codec) return [`rt.Decoded<typeof ${codecs.nameOf(member.codec)}>`];
     switch (member.kind) {
       case "enum":
         return member.values.map(jsonLiteral);
       case "any":
-        return [ANY_TYPES[member.accepts]];
+        if (!member.spelledOut) return [ANY_TYPES[member.accepts]];
+        return member.accepts === "anything" ? ["rt.SpelledJson", "null"] : ["rt.SpelledJson"];
       case "string":
         return [member.into ? global(DECODED[member.into].typeName) : "string"];
       case "null":
@@ -125,7 +162,7 @@ export function parsedType(root: Shape, name: string, names: Names, hidden?: str
   }
 
   const declarations: string[] = [];
-  if (root.kind === "ref") declare(root.to, name);
+  if (root.kind === "ref" && !root.codec && !root.hasLeftOut) declare(root.to, name);
   else declarations.push(`type ${name} =${spaced(union(spell(root, 0), name.length + 8))};`);
   for (const container of pending) {
     const own = declared.get(container)!;

@@ -4,7 +4,7 @@ import { block, docComment, list, Names, pascalCase, propertyKey, stringLiteral 
 import { Readers } from "../readers/readers.js";
 import { definitionCode, targetsType, type EmittedForm } from "./definition.js";
 import { READER_LOCALS, wrapped } from "./module.js";
-import { parsedType } from "./parsed.js";
+import { CodecTypes, parsedType } from "./parsed.js";
 import { header, importAll, importOf, INTERNAL, moduleText, RUNTIME } from "./paths.js";
 import type { Destination, OutputFile } from "./paths.js";
 
@@ -28,6 +28,7 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
   const readers = new Readers(innerNames, true);
   const imports: string[] = [];
   const shapes: string[] = [];
+  const codecs = new CodecTypes(innerNames);
   const definitions: string[] = [];
 
   const sections = tools.map(({ tool, parameters, result }) => {
@@ -45,7 +46,12 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
       about?: string,
     ): string {
       const hint = `${name} ${part}`;
-      const parsed = parsedType(shape, innerNames.take(`Parsed${pascalCase(hint)}`), innerNames);
+      const parsed = parsedType(
+        shape,
+        innerNames.take(`Parsed${pascalCase(hint)}`),
+        innerNames,
+        codecs,
+      );
       shapes.push(...parsed.declarations.map((it) => `export ${it}`));
       checks.push(
         `true satisfies rt.UpToDate<${source}, ${internal}.${parsed.name}, ${parsed.rounds}>;`,
@@ -84,6 +90,7 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
     ].join("\n");
   });
 
+  shapes.unshift(...codecs.imports(destination, INTERNAL));
   const text = moduleText([
     header(PATH),
     [

@@ -1,8 +1,9 @@
 import { readFlag } from "../../model/arguments.js";
 import { CONSTRAINTS, isKeyword, type Constraint } from "../../model/constraints.js";
-import type { Problem, Skipped, Source } from "../../diagnostics/problem.js";
+import type { Annotation, Problem, Skipped, Source } from "../../diagnostics/problem.js";
 import type { DepthLimit } from "../../model/shape.js";
 import { commentsOf, mayHaveComments, type Comment } from "./text.js";
+import { isFromOpenapi, readOpenapiLines } from "./openapi.js";
 import { isFileHeader, withoutPrivateText } from "./private.js";
 import { splitTags, type RawTag } from "./vocabulary.js";
 import { isForeign, isLib, sourceAt, ts, type TS } from "../compiler/ts.js";
@@ -24,10 +25,11 @@ export interface Doc {
   structured?: Tag;
   tool?: Tag;
   codec?: Tag;
+  dataOnly?: Tag;
   targets?: Tag;
   exportAs?: Tag;
   depth?: DepthLimit | undefined;
-  /** From a package or a base type, so a tag that does not fit is not the user's mistake. */
+  /** From a package, a generator or a base type, so a tag that does not fit is not the user's mistake. */
   foreign: boolean;
   /** From a base type, where its tags have been judged already. */
   inherited?: boolean;
@@ -56,14 +58,33 @@ export function docOf(node: TS.Node, lineComments: boolean): Doc | undefined {
 function readDoc(node: TS.Node, lineComments: boolean): Doc | undefined {
   const comments = commentsOf(node);
   if (!comments.length) return undefined;
-  const doc: Doc = { node, constraints: [], foreign: isForeign(node), faults: [] };
-  const texts = comments.map((it) => readComment(it, doc, node.getSourceFile(), lineComments));
+  const file = node.getSourceFile();
+  const isOpenapi = isFromOpenapi(file);
+  const doc: Doc = { node, constraints: [], foreign: isOpenapi || isForeign(node), faults: [] };
+  const texts = comments
+    .map((it) => (isOpenapi ? readOpenapiLines(it, doc, file) : it))
+    .map((it) => readComment(it, doc, (index) => sourceAt(file, it.offset + index), lineComments));
   const lines = paragraphsOf(comments, texts).map(({ comment, text }) =>
     text && !isFileHeader(comment, node)
       ? withoutPrivateText(text).replace(DESCRIPTION_TAG, "$1")
       : "",
   );
   doc.description = tidy(lines.filter(Boolean).join("\n"));
+  return doc;
+}
+
+/** The doc that an annotation in the config gives a declaration. */
+export function annotationDoc(node: TS.Node, { comment, at }: Annotation): Doc {
+  const doc: Doc = { node, constraints: [], foreign: false, faults: [] };
+  const prose = readComment({ kind: "doc", body: comment }, doc, () => at, false);
+  doc.description = tidy(withoutPrivateText(prose).replace(DESCRIPTION_TAG, "$1"));
+  if (doc.structured ?? doc.tool ?? doc.codec)
+    doc.faults.push({
+      at,
+      code: "tag",
+      message: "@structured, @tool and @codec have no effect in an annotation.",
+      fix: 'To generate a type that you cannot tag, list it under "types".',
+    });
   return doc;
 }
 
@@ -86,16 +107,16 @@ function paragraphsOf(comments: Comment[], texts: string[]): { comment: Comment;
 
 /** Adds the comment's tags to `doc`, and returns its prose. */
 function readComment(
-  comment: Comment,
+  comment: Pick<Comment, "kind" | "body">,
   doc: Doc,
-  file: TS.SourceFile,
+  sourceOf: (index: number) => Source,
   lineComments: boolean,
 ): string {
   const { prose, tags } = splitTags(comment.body);
   if (comment.kind !== "doc") {
     const [tag] = tags;
     if (tag && !tag.fault && !comment.body.slice(0, tag.index).trim()) {
-      doc.faults.push(outsideDocComment(tag.name, sourceAt(file, comment.offset + tag.index)));
+      doc.faults.push(outsideDocComment(tag.name, sourceOf(tag.index)));
     }
     return lineComments && comment.kind === "line" && !DIRECTIVE.test(comment.body)
       ? comment.body
@@ -103,7 +124,7 @@ function readComment(
   }
   let kept = prose;
   for (const tag of tags) {
-    const at = sourceAt(file, comment.offset + tag.index);
+    const at = sourceOf(tag.index);
     const fault = tag.fault ?? addTag(doc, tag, at);
     if (!fault) continue;
     doc.faults.push({ code: "tag", ...fault, at });
@@ -144,7 +165,7 @@ function addTag(doc: Doc, { name, argument, inSentence }: RawTag, at: Source): R
     if (flag.value) doc.open = { argument, at };
   } else {
     const key = name as
-      "default" | "ignore" | "structured" | "tool" | "codec" | "targets" | "exportAs";
+      "default" | "ignore" | "structured" | "tool" | "codec" | "dataOnly" | "targets" | "exportAs";
     if (doc[key]) return { message: `@${name} is given twice.`, fix: "Keep one." };
     if (key === "ignore" && argument && inSentence) {
       return {
@@ -152,8 +173,8 @@ function addTag(doc: Doc, { name, argument, inSentence }: RawTag, at: Source): R
         fix: "Put it on a line of its own, or in backticks if it is prose.",
       };
     }
-    if (key === "exportAs" && !EXPORTABLE.some((is) => is(doc.node)))
-      return { message: "@exportAs cannot apply here.", fix: "Put it on an output type." };
+    if ((key === "exportAs" || key === "dataOnly") && !EXPORTABLE.some((is) => is(doc.node)))
+      return { message: `@${key} cannot apply here.`, fix: "Put it on an output type." };
     if (key === "exportAs" && !isExportName(argument))
       return needs("a name of ASCII letters, digits and _ that is not a keyword");
     doc[key] = { argument, at, inSentence };

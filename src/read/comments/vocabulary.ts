@@ -6,6 +6,7 @@ const OWN_TAGS = [
   "structured",
   "tool",
   "codec",
+  "dataOnly",
   "targets",
   "exportAs",
   "default",

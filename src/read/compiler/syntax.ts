@@ -41,3 +41,10 @@ export function isTypeDeclaration(node: TS.Node): node is TypeDeclaration {
     ts.isEnumDeclaration(node)
   );
 }
+
+/** Those of a file, and of the namespaces in it. */
+export function statementsOf(node: TS.Node | undefined): TS.Statement[] {
+  if (node && ts.isModuleDeclaration(node)) return statementsOf(node.body);
+  if (!node || !(ts.isSourceFile(node) || ts.isModuleBlock(node))) return [];
+  return node.statements.flatMap((it) => (ts.isModuleDeclaration(it) ? statementsOf(it) : [it]));
+}

@@ -13,7 +13,22 @@ export function sourceAt(file: morph.ts.SourceFile, offset: number): Source {
 export function sourceOf(node: morph.ts.Node): Source {
   const file = node.getSourceFile();
   const name = ts.getNameOfDeclaration(node as morph.ts.Declaration);
-  return sourceAt(file, (name ?? node).getStart(file));
+  const source = sourceAt(file, (name ?? node).getStart(file));
+  return isForeign(file) && !isLib(file) ? { ...source, key: keyOf(node) } : source;
+}
+
+/** The names of the namespaces, the type and the fields that lead to a node. */
+export function keyOf(node: morph.ts.Node): string | undefined {
+  const names: string[] = [];
+  for (let it = node; it.parent; it = it.parent) {
+    const { name } = it as morph.ts.NamedDeclaration;
+    if (ts.isVariableDeclaration(it) || ts.isParameter(it)) return undefined;
+    const isFileLevel =
+      ts.isModuleDeclaration(it) &&
+      (ts.isStringLiteral(it.name) || it.flags & ts.NodeFlags.GlobalAugmentation);
+    if (name && "text" in name && !isFileLevel) names.unshift(name.text);
+  }
+  return names.join(".") || undefined;
 }
 
 export const LIB_FOLDER = "/node_modules/typescript/lib/";

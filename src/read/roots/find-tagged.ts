@@ -3,7 +3,7 @@ import { commentsIn } from "../comments/text.js";
 import { outsideDocComment, type Doc } from "../comments/docs.js";
 import type { Session } from "../session.js";
 import { nearMiss, splitTags } from "../comments/vocabulary.js";
-import { isTypeDeclaration } from "../compiler/syntax.js";
+import { isTypeDeclaration, statementsOf } from "../compiler/syntax.js";
 import { sourceAt, ts, type TS } from "../compiler/ts.js";
 
 const ROOT_TAGS = ["structured", "tool", "codec"];
@@ -41,12 +41,6 @@ export function taggedIn(session: Session, file: TS.SourceFile): Tagged[] {
   session.path = "";
   for (const offset of unclaimed) reportMisplaced(session, file, offset);
   return tagged;
-}
-
-function statementsOf(node: TS.Node | undefined): TS.Statement[] {
-  if (node && ts.isModuleDeclaration(node)) return statementsOf(node.body);
-  if (!node || !(ts.isSourceFile(node) || ts.isModuleBlock(node))) return [];
-  return node.statements.flatMap((it) => (ts.isModuleDeclaration(it) ? statementsOf(it) : [it]));
 }
 
 function reportMisplaced(session: Session, file: TS.SourceFile, offset: number): void {

@@ -63,7 +63,7 @@ export function readOutput(
     path: name,
     node,
     parent: undefined,
-    rules: USUAL_RULES,
+    rules: { ...USUAL_RULES, dataOnly: docs.some((doc) => doc.dataOnly) },
   });
   if (!fillContainers(session)) return undefined;
   session.path = name;

@@ -24,7 +24,7 @@ import type { Session } from "../session.js";
 import { readShape, refuse } from "./shapes.js";
 import { constraintsInOrigins } from "../trace/hidden-constraints.js";
 import { idOf, ts, type TS } from "../compiler/ts.js";
-import { builtinName, constituentsOf, PRIMITIVE } from "../compiler/questions.js";
+import { alternativesOf, builtinName, constituentsOf, PRIMITIVE } from "../compiler/questions.js";
 
 type Filled<T> = Omit<T, "at">;
 
@@ -110,7 +110,9 @@ export function collectionOf(session: Session, job: Job): Filled<ArrayShape> {
 
 export function tupleOf(session: Session, job: Job): Filled<ArrayShape> | Filled<TupleShape> {
   const { elementFlags, labeledElementDeclarations } = (job.type as TS.TupleTypeReference).target;
-  const types = argumentsOf(session, job);
+  const types = argumentsOf(session, job)
+    .slice(0, elementFlags.length)
+    .map((it) => narrowed(session, it, job));
   const labels = elementFlags.map(
     (_, i) => (labeledElementDeclarations?.[i]?.name as TS.Identifier | undefined)?.text,
   );
@@ -174,6 +176,26 @@ export function tupleOf(session: Session, job: Job): Filled<ArrayShape> | Filled
   }
   return tuple;
 }
+
+/** An element of `[A, ...A[]] & B[]` is both an `A` and a `B`. */
+function narrowed(session: Session, element: TS.Type, { items, type, place }: Job): TS.Type {
+  if (!items || items === element || items.flags & WIDE) return element;
+  if (element.flags & WIDE) return items;
+  const isWithin = (narrow: TS.Type, wide: TS.Type): boolean =>
+    alternativesOf(narrow).every((it) => it.flags & PRIMITIVE) &&
+    session.checker.isTypeAssignableTo(narrow, wide);
+  if (isWithin(items, element)) return items;
+  if (!isWithin(element, items)) {
+    const refusal = {
+      refused: "is intersected with an array of another item type",
+      fix: "Give both the same item type, or use an array with @minItems.",
+    };
+    refuse(session, type, refusal, place);
+  }
+  return element;
+}
+
+const WIDE = ts.TypeFlags.Any | ts.TypeFlags.Unknown;
 
 function identityOf(shape: Shape): string {
   return JSON.stringify(shape, (key, value) =>

@@ -1,7 +1,6 @@
 // Gives each array, tuple and object type its one container. Containers are filled from a work
 // list, so a cycle needs no special case and a deep type needs no deep stack.
 import type { Constraints } from "../../model/constraints.js";
-import { codecToPaste } from "../../diagnostics/problem.js";
 import type { Codec, Container, Ref } from "../../model/shape.js";
 import { areAlike, hashOf } from "../trace/alike.js";
 import { asInherited, type Doc, type Tag } from "../comments/docs.js";
@@ -10,19 +9,21 @@ import type { Match } from "../trace/match.js";
 import { declarationsOf, mappedNode, mappedSource } from "../trace/fields.js";
 import { objectOf } from "./objects.js";
 import type { Origin } from "../trace/origin.js";
-import { isBrand, LEAVE_OUT, type Refusal } from "./scalars.js";
+import { kindOf, type Kind } from "./kinds.js";
+import type { Refusal } from "./scalars.js";
 import { perSession, type Session } from "../session.js";
 import { checkApplied, constraintsFor, describe } from "./shapes.js";
-import { idOf, isForeign, isLib, sourceOf, ts, type TS } from "../compiler/ts.js";
-import { builtinName, constituentsOf, objectFlagsOf } from "../compiler/questions.js";
+import { idOf, isLib, sourceOf, ts, type TS } from "../compiler/ts.js";
+import { builtinName } from "../compiler/questions.js";
 
 /** What changes how a type is read, at a place and all the way below it. */
 export interface Rules {
   /** The codecs whose wire type this is a part of. They do not apply again. */
   insideCodecs: Codec[];
+  dataOnly: boolean;
 }
 
-export const USUAL_RULES: Rules = { insideCodecs: [] };
+export const USUAL_RULES: Rules = { insideCodecs: [], dataOnly: false };
 
 /** Where a type is used. */
 export interface Place {
@@ -38,7 +39,7 @@ export interface Place {
   absentIsUndefined?: boolean;
 }
 
-export interface Job extends Match {
+export interface Job extends Match, Pick<Kind, "items"> {
   place: Place;
   /** Set on a copy with the right kind; the other members follow when the job runs. */
   container: Container;
@@ -67,7 +68,10 @@ export function containerOf(
 ): Ref | Refusal {
   const kind = kindOf(session, written);
   if ("refused" in kind) return kind;
-  const { type, fill, constrainedAs } = kind;
+  const { type, items, constrainedAs } = kind;
+  const fill = { array: arrayOf, tuple: tupleOf, collection: collectionOf, object: objectOf }[
+    kind.is
+  ];
 
   const { declared, inherited } = declarationDocs(session, origin);
   const constraints = constraintsFor(
@@ -96,6 +100,7 @@ export function containerOf(
     opens.length > 0,
     JSON.stringify(constraints),
     place.rules.insideCodecs.map(idOf),
+    place.rules.dataOnly,
   ].join(" ");
   const candidates = state.containers.get(key) ?? state.containers.set(key, []).get(key)!;
   let container = candidates.find((it) => areAlike(it.origin, origin))?.container;
@@ -111,7 +116,7 @@ export function containerOf(
     candidates.push({ origin, container });
     const depth = (place.parent?.depth ?? 0) + 1;
     state.jobs.push([
-      { type, origin, place, container, constraints, open: opens.length > 0, depth },
+      { type, items, origin, place, container, constraints, open: opens.length > 0, depth },
       fill,
     ]);
   }
@@ -148,108 +153,6 @@ function nameOf({ parts }: Origin): string | undefined {
   if (parts.length > 1 || !args || !symbol || builtinName(symbol)) return undefined;
   return ts.getNameOfDeclaration(symbol.declarations![0])?.getText();
 }
-
-interface Kind {
-  /** Without any brand. */
-  type: TS.Type;
-  fill: Fill;
-  constrainedAs: "array" | "record" | "object" | "indexed";
-}
-
-function kindOf(session: Session, written: TS.Type): Kind | Refusal {
-  const { checker } = session;
-  const pieces = constituentsOf(written);
-  if (pieces.every((it) => checker.isArrayType(it)))
-    return { type: written, fill: arrayOf, constrainedAs: "array" };
-  for (const piece of pieces) {
-    const type = listBase(checker, piece);
-    const builtin = builtinName(type.symbol);
-    const fill = checker.isTupleType(type)
-      ? tupleOf
-      : checker.isArrayType(type)
-        ? arrayOf
-        : /^(?:Readonly)?(?:Set|Map)$/.test(builtin ?? "")
-          ? collectionOf
-          : undefined;
-    if (fill) {
-      const others = pieces.filter((it) => it !== piece);
-      const extra = others.flatMap((it) => it.getProperties()).find((it) => !isBrand(checker, it));
-      if (!extra && !others.some((it) => checker.getIndexInfosOfType(it).length))
-        return { type, fill, constrainedAs: "array" };
-      return {
-        refused: `is a collection with ${extra ? `a key of its own, ${JSON.stringify(extra.name)}` : "an index signature"}`,
-        fix: "Use a plain collection; @minItems sets a least length.",
-      };
-    }
-    const refusal = refusalOf(checker, type, builtin);
-    if (refusal) return refusal;
-  }
-  const isIndexed = checker.getIndexInfosOfType(written).length > 0;
-  return {
-    type: written,
-    fill: objectOf,
-    constrainedAs: !isIndexed ? "object" : written.getProperties().length ? "indexed" : "record",
-  };
-}
-
-/** Sees through `interface Lines extends Array<Line> {}`. */
-function listBase(checker: TS.TypeChecker, type: TS.Type): TS.Type {
-  if (!(objectFlagsOf(type) & ts.ObjectFlags.Interface)) return type;
-  const [base, ...others] = checker.getBaseTypes(type as TS.InterfaceType);
-  const isOnlyBase =
-    base && !others.length && base.getProperties().length === type.getProperties().length;
-  const list = isOnlyBase ? listBase(checker, base) : type;
-  return checker.isArrayType(list) ? list : type;
-}
-
-function refusalOf(
-  checker: TS.TypeChecker,
-  type: TS.Type,
-  builtin: string | undefined,
-): Refusal | undefined {
-  if (
-    type.getCallSignatures().length ||
-    type.getConstructSignatures().length ||
-    builtin === "Function"
-  ) {
-    return { refused: "is a function, which JSON cannot hold", fix: LEAVE_OUT };
-  }
-  const hasMethods = (): boolean =>
-    type.getProperties().some((it) => it.flags & ts.SymbolFlags.Method);
-  const fix = (): string =>
-    `${LEAVE_OUT} Or say how it travels as JSON:\n${codecToPaste(checker.typeToString(type))}`;
-  if (builtin && (builtin.endsWith("Error") || hasMethods())) {
-    return {
-      refused: "is a built-in type with no JSON form",
-      fix: fix(),
-    };
-  }
-  if (!type.symbol || !(type.symbol.flags & ts.SymbolFlags.Class)) {
-    // Packages declare classes as interfaces too. One error says more than one for each method.
-    const method =
-      type.symbol?.declarations?.some(isForeign) && type.getProperties().find(isRequiredMethod);
-    return method
-      ? { refused: `is an object with behaviour (${method.name})`, fix: fix() }
-      : undefined;
-  }
-  const behaviour = type.getProperties().find((it) => {
-    const modifiers = it.valueDeclaration ? ts.getCombinedModifierFlags(it.valueDeclaration) : 0;
-    return (
-      it.flags & (ts.SymbolFlags.Method | ts.SymbolFlags.Accessor) ||
-      modifiers & ts.ModifierFlags.NonPublicAccessibilityModifier ||
-      it.name.startsWith("#")
-    );
-  });
-  return (
-    behaviour && {
-      refused: `is a class with behaviour or private state (${behaviour.name})`,
-      fix: fix(),
-    }
-  );
-}
-
-const isRequiredMethod = ({ flags }: TS.Symbol): boolean =>
-  !!(flags & ts.SymbolFlags.Method) && !(flags & ts.SymbolFlags.Optional);
 
 /** Fills every container that has been asked for. False if the type has no end; none of it may then be used. */
 export function fillContainers(session: Session): boolean {

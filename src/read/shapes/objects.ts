@@ -2,6 +2,8 @@
 import { childPath } from "../../diagnostics/problem.js";
 import {
   isNever,
+  joinText,
+  NEVER,
   membersOf,
   unionOf,
   type Field,
@@ -18,13 +20,14 @@ import { inside, untracedOrigins } from "./arrays.js";
 import { fieldOf, indexOf, keysOf, type WrittenField, type WrittenIndex } from "../trace/fields.js";
 import { basesOf } from "../compiler/syntax.js";
 import { propertiesOf } from "../trace/stable-order.js";
+import { leavesNothing, membersToLeaveOut, noteLeftOut } from "./data-only.js";
 import { LEAVE_OUT } from "./scalars.js";
 import type { Session } from "../session.js";
-import { readShape, refuse, REFUSED } from "./shapes.js";
+import { isRefused, readShape, refuse, REFUSED } from "./shapes.js";
 import { constraintsInOrigins } from "../trace/hidden-constraints.js";
 import { hasSymbolKey } from "../compiler/internals.js";
 import { isLib, sourceOf, ts, type TS } from "../compiler/ts.js";
-import { alternativesOf, isUndefined, objectFlagsOf } from "../compiler/questions.js";
+import { alternativesOf, isNullish, isUndefined, objectFlagsOf } from "../compiler/questions.js";
 import { undeclaredField } from "../trace/inferred.js";
 
 export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
@@ -48,6 +51,27 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
       fieldOf(session, job.origin, name) ??
       undeclaredField(session, property, constraintsInOrigins(session, [job.origin]));
     const node = written.node && !isLib(written.node) ? written.node : job.place.node;
+    const type = session.checker.getTypeOfSymbol(property);
+    const place = { path, node, parent: job, rules: job.place.rules };
+    const isOptional = !!(property.flags & ts.SymbolFlags.Optional);
+    const isLeftOut =
+      isOptional &&
+      place.rules.dataOnly &&
+      !written.docs.some((doc) => doc.ignore) &&
+      (hasSymbolKey(property) || leavesNothing(type, membersToLeaveOut(session, type, place)));
+    if (isLeftOut) {
+      noteLeftOut(session, place);
+      // An index signature would take an ignored key.
+      if (!signature) ignored.push(name);
+      else
+        fields.push({
+          key: name,
+          shape: { ...NEVER, hasLeftOut: true },
+          optional: true,
+          at: sourceOf(node),
+        });
+      continue;
+    }
     if (hasSymbolKey(property) && !written.docs.some((doc) => doc.ignore)) {
       session.report({
         at: sourceOf(node),
@@ -58,7 +82,6 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
       });
       continue;
     }
-    const type = session.checker.getTypeOfSymbol(property);
     let { origins } = written;
     if (job.origin.widerTypes || signature) {
       const key = session.checker.getStringLiteralType(name);
@@ -70,14 +93,7 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
       );
       origins = withWiderTypes(session, inherited, [isCovered ? signature?.values : undefined]);
     }
-    const field = readField(
-      session,
-      name,
-      type,
-      !!(property.flags & ts.SymbolFlags.Optional),
-      { ...written, origins },
-      { path, node, parent: job, rules: job.place.rules },
-    );
+    const field = readField(session, name, type, isOptional, { ...written, origins }, place);
     if (field) fields.push(field);
     else ignored.push(name);
   }
@@ -154,6 +170,9 @@ export function readField(
       message,
       fix: "Add a ? to the field, or remove the tag.",
     });
+    const note = `Default: ${withDefault.default!.argument}`;
+    if (!withDefault.inherited && !isRefused(shape))
+      field.shape = { ...field.shape, description: joinText(shape.description, note) };
   }
   return field;
 }
@@ -175,6 +194,16 @@ function checkBases(session: Session, type: TS.Type): void {
     message: `${type.symbol.name} extends something that is not an object type, so its fields are unknown.`,
     fix: "Extend only interfaces and object types; use & to combine a union with other fields.",
   });
+}
+
+/** As for a `?` key, unless `null` is a value, or the keys are counted. */
+function nullMeansAbsent(value: TS.Type, { constraints }: Job): boolean {
+  const members = alternativesOf(value);
+  return (
+    !constraints.length &&
+    !members.some((it) => it.flags & ts.TypeFlags.Null) &&
+    !members.every(isNullish)
+  );
 }
 
 function readIndex(
@@ -226,7 +255,7 @@ function readIndex(
       job.origin,
       (wider) => indexOf(session, wider)?.values,
     ),
-    inside(job, "[*]"),
+    { ...inside(job, "[*]"), absentIsUndefined: !nullMeansAbsent(first.type, job) },
   ).shape;
   if (isNever(value) || keys.some((it) => it.kind === "enum")) return undefined;
   const sorted =

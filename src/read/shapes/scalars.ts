@@ -17,15 +17,40 @@ const { TypeFlags } = ts;
 export interface Refusal {
   refused: string;
   fix: string;
+  /** JSON cannot hold it, so `@dataOnly` leaves it out. */
+  isNotData?: true;
 }
 
 const DECODED_CLASSES = new Map<string | undefined, Decoded>(
   (Object.keys(DECODED) as Decoded[])
     .filter((it) => DECODED[it].is === "class")
+    // The first entry for a class is its usual spelling.
+    .toReversed()
     .map((it) => [DECODED[it].typeName, it]),
 );
 
 export const LEAVE_OUT = "Use a data type, or make the field optional and tag it @ignore.";
+
+export function notData(refused: string, codec?: string): Refusal {
+  const fix = `${LEAVE_OUT} @dataOnly on the output type leaves out all such optional fields and union members.`;
+  return {
+    refused,
+    fix: codec ? `${fix} Or say how it travels as JSON:\n${codec}` : fix,
+    isNotData: true,
+  };
+}
+
+/** The decoded scalar of the same type that is spelt in this format. */
+export function decodedAs(into: Decoded, format: unknown): Decoded | undefined {
+  return (Object.keys(DECODED) as Decoded[]).find((it) => {
+    const { typeName, spelling } = DECODED[it];
+    return (
+      typeName === DECODED[into].typeName &&
+      spelling.keyword === "format" &&
+      spelling.value === format
+    );
+  });
+}
 
 /** `undefined` for a container. */
 export function scalarOf(checker: TS.TypeChecker, type: TS.Type): Scalar | Refusal | undefined {
@@ -48,8 +73,7 @@ export function scalarOf(checker: TS.TypeChecker, type: TS.Type): Scalar | Refus
       fix: "Use string with a @pattern.",
     };
   }
-  if (flags & TypeFlags.ESSymbolLike)
-    return { refused: "is a symbol, which JSON cannot hold", fix: LEAVE_OUT };
+  if (flags & TypeFlags.ESSymbolLike) return notData("is a symbol, which JSON cannot hold");
   if (flags & TypeFlags.BigIntLiteral)
     return { refused: "is a bigint literal", fix: "Use bigint, or a number or string literal." };
   if (flags & (TypeFlags.EnumLike | TypeFlags.NumberLiteral)) {

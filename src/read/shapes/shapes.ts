@@ -1,4 +1,5 @@
 // A checked type and the way it was written, to a shape.
+import { annotationToPaste } from "../../diagnostics/problem.js";
 import {
   CONSTRAINTS,
   contradiction,
@@ -9,6 +10,7 @@ import {
   joinText,
   membersOf,
   unionOf,
+  type Decoded,
   type Literal,
   type Member,
   type Shape,
@@ -16,10 +18,13 @@ import {
 import { inheritConstraints } from "../trace/wider-types.js";
 import { containerOf, type Place } from "./containers.js";
 import { codecsFor, includesAll, type DeclaredCodec } from "./codecs.js";
-import { withoutDescription, type Doc } from "../comments/docs.js";
+import { isConstraining, withoutDescription, type Doc } from "../comments/docs.js";
 import { isEquivalent, matchOrigins, type Match } from "../trace/match.js";
 import { typeOfOrigin, type Origin } from "../trace/origin.js";
-import { enumMemberOf, scalarOf, type Refusal } from "./scalars.js";
+import { leavesNothing, membersToLeaveOut, noteLeftOut } from "./data-only.js";
+import { isAnyJson, isNull } from "./json-unions.js";
+import { constraintsInOrigins } from "../trace/hidden-constraints.js";
+import { decodedAs, enumMemberOf, scalarOf, type Refusal } from "./scalars.js";
 import { perSession, type Session } from "../session.js";
 import { idOf, sourceOf, ts, type TS } from "../compiler/ts.js";
 import { isErrorType } from "../compiler/internals.js";
@@ -69,7 +74,9 @@ export function readShape(
   if (reading) return reading;
   reading = readAnew(session, type, origins, place, fieldDocs);
   const isReusable =
-    membersOf(reading.shape).every((it) => it.kind !== "ref") && !isRefused(reading.shape);
+    membersOf(reading.shape).every((it) => it.kind !== "ref") &&
+    !isRefused(reading.shape) &&
+    !reading.shape.hasLeftOut;
   if (key && isReusable) known.set(key, reading);
   return reading;
 }
@@ -96,11 +103,22 @@ function readAnew(
     });
     return { shape: REFUSED, docs: [] };
   }
-  const { matches, unmatched } = matchOrigins(session, type, origins);
+  const leftOut = leaveOut(session, type, place);
+  const marked = (shape: Shape): Shape => (leftOut.length ? { ...shape, hasLeftOut: true } : shape);
+  const members = alternativesOf(type).filter((it) => !leftOut.includes(it));
+  const codecs = codecsFor(session, members, place);
+  const json = codecs.length ? undefined : readAnyJson(session, members, origins, fieldDocs);
+  if (json) return { ...json, shape: marked(json.shape) };
+
+  const matching = matchOrigins(session, type, origins);
+  const matches = matching.matches.filter((it) => !leftOut.includes(it.type));
+  const unmatched = [
+    ...matching.unmatched,
+    ...matching.matches.filter((it) => leftOut.includes(it.type)).map((it) => it.origin),
+  ];
   for (const match of matches)
     if (match.origin.widerTypes) match.origin = inheritConstraints(session, match);
   const applied = new Set<object>();
-  const codecs = codecsFor(session, alternativesOf(type), place);
   const alternatives = matches
     .filter((match) => !(place.absentIsUndefined && isUndefined(match.type)))
     .flatMap((match): Alternative | Alternative[] => {
@@ -125,15 +143,90 @@ function readAnew(
   const common =
     covered[0]?.docs.filter((doc) => covered.every((it) => it.docs.includes(doc))) ?? fieldDocs;
   const names = new Set(covered.map((it) => it.match.origin.unionName));
-  const shape = unionOf(mergeMembers(session, alternatives, common), {
-    description: describe(common),
-    name: names.size === 1 ? [...names][0] : undefined,
-  });
+  const shape = marked(
+    unionOf(mergeMembers(session, alternatives, common), {
+      description: joinText(
+        describe(common),
+        suggestions(session, matching.unmatched, members, common),
+      ),
+      name: names.size === 1 ? [...names][0] : undefined,
+    }),
+  );
   if (hasRefused) refusedShapes.add(shape);
   return {
     shape,
     docs: [...common, ...(covered.length === 1 ? (covered[0]!.match.origin.own ?? []) : [])],
   };
+}
+
+/** Where nothing at all would remain, the members are read, so that the error names the cause. */
+function leaveOut(session: Session, type: TS.Type, place: Place): TS.Type[] {
+  const members = membersToLeaveOut(session, type, place);
+  if (leavesNothing(type, members) && !alternativesOf(type).some(isNullish)) return [];
+  for (const it of members) noteLeftOut(session, place, it);
+  return members;
+}
+
+/** A union of all that JSON has is `unknown`, unless a tag says more of it. */
+function readAnyJson(
+  session: Session,
+  members: TS.Type[],
+  origins: Origin[],
+  fieldDocs: Doc[],
+): Reading | undefined {
+  if (!isAnyJson(session, members)) return undefined;
+  const written = [...fieldDocs, ...origins.flatMap((it) => it.docs)];
+  if (
+    written.some((it) => isConstraining(it) || it.open) ||
+    constraintsInOrigins(session, origins).length
+  )
+    return undefined;
+  // A package's comment on its JSON type is about the type system, not about the data.
+  const present = origins.filter((it) => !isNullishOrigin(it));
+  const shared = present[0]?.docs.filter(
+    (doc) =>
+      present.every((it) => it.docs.includes(doc)) &&
+      !(doc.foreign && ts.isTypeAliasDeclaration(doc.node)),
+  );
+  const docs = [...new Set([...fieldDocs, ...(shared ?? [])])];
+  const accepts = members.some(isNull) ? "anything" : "non-null";
+  return { shape: { kind: "any", accepts, spelledOut: true, description: describe(docs) }, docs };
+}
+
+function isNullishOrigin(origin: Origin): boolean {
+  const type = typeOfOrigin(origin);
+  return !!type && isNullish(type);
+}
+
+/** The checker folds `"calm" | "firm" | string` into `string`. The words still tell a model what is usual. */
+function suggestions(
+  session: Session,
+  unmatched: Origin[],
+  members: TS.Type[],
+  common: Doc[],
+): string | undefined {
+  const words = unmatched.flatMap((origin) => {
+    const type = typeOfOrigin(origin);
+    if (origin.uncertain || !(type?.isStringLiteral() || type?.isNumberLiteral())) return [];
+    const wide = type.isStringLiteral() ? ts.TypeFlags.String : ts.TypeFlags.Number;
+    if (!members.some((it) => it.flags & wide)) return [];
+    const meaning = joinText(
+      meaningOf(session, type.value, type),
+      describe(origin.docs.filter((doc) => !common.includes(doc))),
+    );
+    return [{ text: JSON.stringify(type.value), meaning }];
+  });
+  if (!words.length) return undefined;
+  const texts = [...new Set(words.map((it) => it.text))];
+  const meanings = [...new Set(words.map((it) => it.meaning))].map(
+    (meaning) =>
+      meaning &&
+      `${words
+        .filter((it) => it.meaning === meaning)
+        .map((it) => it.text)
+        .join(", ")} = ${meaning}`,
+  );
+  return joinText(`Such as ${texts.join(", ")}.`, ...meanings);
 }
 
 /** A codec's wire type, in place of the members that it stands for. The tags that cover them all constrain it. */
@@ -193,11 +286,31 @@ function readMember(
   const member = scalar ?? containerOf(session, match, docs, place, constrain, applied);
   if ("refused" in member) return refuse(session, match.type, member, place);
   if (member.kind === "ref") return member;
+  if (member.kind === "string" && member.into)
+    return { ...member, into: spellingOf(member.into, docs, applied) };
   const { name } = match.origin;
-  if (member.kind === "number" || (member.kind === "string" && !member.into)) {
+  if (member.kind === "number" || member.kind === "string") {
     return { ...member, name, constraints: constrain(member.kind, member.constraints) };
   }
   return member;
+}
+
+/** `@format` chooses among the spellings of a decoded type. A second, other format cannot apply. */
+function spellingOf(usual: Decoded, docs: Doc[], applied: Set<object>): Decoded {
+  let chosen: Decoded | undefined;
+  for (const tag of docs.flatMap((doc) => doc.constraints)) {
+    const into = tag.keyword === "format" ? decodedAs(usual, tag.value) : undefined;
+    chosen ??= into;
+    if (into && into === chosen) applied.add(tag);
+  }
+  return chosen ?? usual;
+}
+
+/** The nearest field that `@ignore` can take out, with this place in it. */
+function optionalFieldAround(place: Place | undefined): TS.Node | undefined {
+  if (!place) return undefined;
+  const { questionToken } = place.node as Partial<TS.PropertySignature>;
+  return questionToken ? place.node : optionalFieldAround(place.parent?.place);
 }
 
 export function refuse(
@@ -206,12 +319,13 @@ export function refuse(
   { refused, fix }: Refusal,
   place: Place,
 ): Member {
+  const field = optionalFieldAround(place);
   session.report({
     at: sourceOf(place.node),
     path: place.path,
     code: "unsupported-type",
     message: `${session.checker.typeToString(type)} ${refused}.`,
-    fix,
+    fix: fix + annotationToPaste(field && sourceOf(field), "@ignore"),
   });
   return REFUSED;
 }
@@ -256,10 +370,7 @@ function reportUnapplied(
   unmatched: Origin[],
   applied: Set<object>,
 ): void {
-  const excluded = unmatched.filter(
-    (it) =>
-      !isNullish(typeOfOrigin(it) ?? session.checker.getAnyType()) && !isCovered(session, it, type),
-  );
+  const excluded = unmatched.filter((it) => !isNullishOrigin(it) && !isCovered(session, it, type));
   for (const doc of new Set([...fieldDocs, ...matches.flatMap((it) => it.origin.docs)])) {
     if (excluded.some((it) => it.docs.includes(doc))) continue;
     checkApplied(session, doc, applied, () =>

@@ -146,7 +146,15 @@ function reportUnresolved(session: Session, name: TS.Node): void {
   while (ts.isQualifiedName(first) || ts.isPropertyAccessExpression(first))
     first = first.getChildAt(0);
   const declaration = session.checker.getSymbolAtLocation(first)?.declarations?.[0];
-  const from = ts.findAncestor(declaration, ts.isImportDeclaration)?.moduleSpecifier.getText();
+  const specifier = ts.findAncestor(declaration, ts.isImportDeclaration)?.moduleSpecifier;
+  const from = specifier?.getText();
+  if (from && session.isOutput(from.slice(1, -1), specifier!.getSourceFile().fileName))
+    return session.report({
+      at: sourceOf(name),
+      code: "not-found",
+      message: `${name.getText()} is imported from ${from}, the generated output. Types are not read from there, as the output is made from them.`,
+      fix: "Import it from the file that declares it.",
+    });
   session.report({
     at: sourceOf(name),
     code: "not-found",

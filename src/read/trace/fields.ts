@@ -237,8 +237,9 @@ function declaredField(session: Session, body: Body, name: string): WrittenField
     : undefined;
   let field = bases && fieldOf(session, bases, name);
   for (const { node, scope } of body.fields.get(name) ?? []) {
+    const origins = unlessCircular(session, node, scope);
+    if (!origins) continue;
     const docs = session.docsOf(node);
-    const origins = declaredOrigins(session, node, scope);
     const earlier = field?.docs.map((doc) =>
       asInherited(docs[0]?.description ? withoutDescription(doc) : doc),
     );
@@ -251,6 +252,25 @@ function declaredField(session: Session, body: Body, name: string): WrittenField
       : { origins, docs, node };
   }
   return field;
+}
+
+const beingFollowed = perSession((): TS.Node[] => []);
+
+/**
+ * In `Base { kind: Leaf["kind"] }`, the field of `Leaf` leads back to that of its base. A generic type's
+ * field may be met again with other arguments, as in `Box<Box<T>["v"]>["v"]`.
+ */
+function unlessCircular(
+  session: Session,
+  node: TS.PropertySignature,
+  scope: Scope,
+): Origin[] | undefined {
+  const stack = beingFollowed(session, undefined);
+  if (stack.filter((it) => it === node).length > (scope.bindings.size ? 2 : 0)) return undefined;
+  stack.push(node);
+  const origins = declaredOrigins(session, node, scope);
+  stack.pop();
+  return origins;
 }
 
 function declaredOrigins(session: Session, node: TS.PropertySignature, scope: Scope): Origin[] {

@@ -35,15 +35,14 @@ export const constraintsInNode = perSession(
 );
 
 function constraintOn(session: Session, declaration: TS.NamedDeclaration): HiddenConstraint[] {
-  const doc = session.peekDoc(declaration);
-  if (!doc || !isConstraining(doc)) return [];
-  return [
-    {
+  return session
+    .peekDocs(declaration)
+    .filter(isConstraining)
+    .map((doc) => ({
       name: declaration.name!.getText(),
       doc,
       type: session.checker.getTypeAtLocation(declaration),
-    },
-  ];
+    }));
 }
 
 export function constraintsInParameters(session: Session, functions: Origin[]): HiddenConstraint[] {

@@ -9,10 +9,26 @@ import { isEmptyLiteral, isNullish, PRIMITIVE } from "../compiler/questions.js";
 const MAX_ALTERNATIVES = 2000;
 
 export function intersect(session: Session, operands: Origin[][]): Origin[] | undefined {
-  if (operands.reduce((count, it) => count * it.length, 1) > MAX_ALTERNATIVES) return undefined;
-  return operands.reduce((left, right) =>
-    left.flatMap((a) => right.flatMap((b) => both(session, a, b))),
+  // Types with one base each bring its field along.
+  const [first, ...others] = operands.filter(
+    (it, i) => !operands.slice(0, i).some((earlier) => areSame(earlier, it)),
   );
+  let result = first!;
+  for (const right of others) {
+    if (result.length * right.length > MAX_ALTERNATIVES) return undefined;
+    result = result.flatMap((a) => right.flatMap((b) => both(session, a, b)));
+  }
+  return result;
+}
+
+function areSame(left: Origin[], right: Origin[]): boolean {
+  const isSame = (a: Origin, b: Origin): boolean =>
+    a.uncertain === b.uncertain &&
+    a.docs.length === b.docs.length &&
+    a.docs.every((doc, i) => doc === b.docs[i]) &&
+    a.parts.every((part, i) => part.type === b.parts[i]?.type) &&
+    areAlike(a, b);
+  return left.length === right.length && left.every((it, i) => isSame(it, right[i]!));
 }
 
 function both({ checker }: Session, a: Origin, b: Origin): Origin[] {
