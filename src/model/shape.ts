@@ -44,6 +44,8 @@ export type Scalar = Described &
         readonly embedded?: true;
         /** What that text must hold, in the plain form, where not any JSON will do. */
         readonly of?: Shape;
+        /** Written as a union of all that JSON has. */
+        readonly spelledOut?: true;
       }
   );
 
@@ -54,6 +56,8 @@ interface Described {
   readonly description?: string | undefined;
   /** The alias that the type was written as; it names definitions and functions. */
   readonly name?: string | undefined;
+  /** On a whole shape: `@dataOnly` has left out some members of its type. */
+  readonly hasLeftOut?: true;
 }
 
 /** Always flat. Without members it is `never`. */

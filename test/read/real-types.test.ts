@@ -3,7 +3,7 @@ import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { beforeAll, describe, expect, test } from "vitest";
 import { grammarRefuses, throughOpenai, validator } from "../support/judges.js";
-import { build, faults, problemsOf, project, TARGETS } from "../support/project.js";
+import { build, faults, project, TARGETS } from "../support/project.js";
 
 const require = createRequire(import.meta.url);
 
@@ -120,10 +120,12 @@ describe("Octokit's webhooks", () => {
     }
   });
 
-  test("are past OpenAI's limits, and the error says so", async () => {
-    const problems = await problemsOf(source, { packages: true });
-    expect(problems.map((it) => it.message)).toContainEqual(
-      expect.stringMatching(/properties; the limit is 5,000/),
-    );
+  test("fit OpenAI's limits", async () => {
+    const fitted = (await build(source, { packages: true })).Events;
+    expect(throughOpenai(fitted.schema())).toEqual(fitted.schema());
+    for (const { name, payload } of payloads) {
+      const { ok, value } = Events.safeFromValue({ [name]: payload });
+      if (ok) expect(fitted.fromValue(fitted.toValue(value))).toEqual(value);
+    }
   });
 });

@@ -53,6 +53,14 @@ export function decoderOf(member: Member): string | undefined {
   return decoded && decoded.is !== "key" ? `rt.${decoded.decoder}(v)` : undefined;
 }
 
+/** The property of a layout that names the member's encoder, if it needs one. */
+export function encoderOf(member: Member): string[] {
+  const decoded = member.kind === "string" && member.into && DECODED[member.into];
+  return decoded && decoded.is !== "key" && decoded.encoder
+    ? [`encode: rt.${decoded.encoder}`]
+    : [];
+}
+
 /** Alternatives, any of which accepts `v` as it is. */
 export function testsOf(member: Member, constant: Constant): string[] {
   switch (member.kind) {

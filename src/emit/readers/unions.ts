@@ -9,6 +9,7 @@ import {
 import {
   ANY_READERS,
   decoderOf,
+  encoderOf,
   expectation,
   spellingsOf,
   streamsText,
@@ -40,7 +41,10 @@ export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
     ...members.flatMap((member) => decoderOf(member) ?? []),
     any?.accepts === "non-null" ? "rt.nonNullJson(v, c, key)" : mismatch(),
   ].join(" ??\n  ");
-  const layout = members.some(streamsText) ? ["text: true"] : [];
+  const layout = [
+    ...(members.some(streamsText) ? ["text: true"] : []),
+    ...members.flatMap(encoderOf),
+  ];
 
   const statements = members.some((it) => it.kind === "null" && it.into)
     ? ["if (v == null) return undefined;"]

@@ -5,6 +5,8 @@ import { CONSTRAINTS, KEYWORDS } from "../../model/constraints.js";
 const OWN_TAGS = [
   "structured",
   "tool",
+  "codec",
+  "dataOnly",
   "targets",
   "exportAs",
   "default",

@@ -15,6 +15,7 @@ import {
   type TupleShape,
 } from "../../model/shape.js";
 import { withWiderParts } from "../trace/wider-types.js";
+import { codecsOf } from "./codecs.js";
 import type { Job, Place } from "./containers.js";
 import { intersect } from "../trace/intersect.js";
 import { itemsOf } from "../trace/indexed-access.js";
@@ -23,12 +24,12 @@ import type { Session } from "../session.js";
 import { readShape, refuse } from "./shapes.js";
 import { constraintsInOrigins } from "../trace/hidden-constraints.js";
 import { idOf, ts, type TS } from "../compiler/ts.js";
-import { builtinName } from "../compiler/questions.js";
+import { alternativesOf, builtinName, constituentsOf, PRIMITIVE } from "../compiler/questions.js";
 
 type Filled<T> = Omit<T, "at">;
 
 export function inside(job: Job, step: string): Place {
-  return { path: job.place.path + step, node: job.place.node, parent: job };
+  return { path: job.place.path + step, node: job.place.node, parent: job, rules: job.place.rules };
 }
 
 export function untracedOrigins(session: Session, job: Job): Origin[] {
@@ -91,10 +92,15 @@ export function collectionOf(session: Session, job: Job): Filled<ArrayShape> {
   }
   const items = read(0, "[]");
   // Equal objects are distinct members of a Set, but equal primitives would collapse into one.
-  const hasPrimitives = membersOf(items).some(
-    (it) =>
-      it.kind !== "ref" &&
-      (it.kind !== "string" || !it.into || DECODED[it.into].is === "primitive"),
+  const hasPrimitives = membersOf(items).some((it) =>
+    it.codec
+      ? codecsOf(session).some(
+          ({ codec, decoded }) =>
+            codec === it.codec &&
+            decoded.flatMap(constituentsOf).some((type) => type.flags & PRIMITIVE),
+        )
+      : it.kind !== "ref" &&
+        (it.kind !== "string" || !it.into || DECODED[it.into].is === "primitive"),
   );
   const constraints = hasPrimitives
     ? withConstraint(job.constraints, { keyword: "uniqueItems", value: true })
@@ -104,7 +110,9 @@ export function collectionOf(session: Session, job: Job): Filled<ArrayShape> {
 
 export function tupleOf(session: Session, job: Job): Filled<ArrayShape> | Filled<TupleShape> {
   const { elementFlags, labeledElementDeclarations } = (job.type as TS.TupleTypeReference).target;
-  const types = argumentsOf(session, job);
+  const types = argumentsOf(session, job)
+    .slice(0, elementFlags.length)
+    .map((it) => narrowed(session, it, job));
   const labels = elementFlags.map(
     (_, i) => (labeledElementDeclarations?.[i]?.name as TS.Identifier | undefined)?.text,
   );
@@ -168,6 +176,26 @@ export function tupleOf(session: Session, job: Job): Filled<ArrayShape> | Filled
   }
   return tuple;
 }
+
+/** An element of `[A, ...A[]] & B[]` is both an `A` and a `B`. */
+function narrowed(session: Session, element: TS.Type, { items, type, place }: Job): TS.Type {
+  if (!items || items === element || items.flags & WIDE) return element;
+  if (element.flags & WIDE) return items;
+  const isWithin = (narrow: TS.Type, wide: TS.Type): boolean =>
+    alternativesOf(narrow).every((it) => it.flags & PRIMITIVE) &&
+    session.checker.isTypeAssignableTo(narrow, wide);
+  if (isWithin(items, element)) return items;
+  if (!isWithin(element, items)) {
+    const refusal = {
+      refused: "is intersected with an array of another item type",
+      fix: "Give both the same item type, or use an array with @minItems.",
+    };
+    refuse(session, type, refusal, place);
+  }
+  return element;
+}
+
+const WIDE = ts.TypeFlags.Any | ts.TypeFlags.Unknown;
 
 function identityOf(shape: Shape): string {
   return JSON.stringify(shape, (key, value) =>
