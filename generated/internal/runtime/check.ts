@@ -18,6 +18,23 @@ export interface Ignored {
   readonly ignoredByTheParser: true;
 }
 
+/** Whatever a codec decodes to. */
+export interface Decoded<Codec extends { decode(wire: never): unknown }> {
+  readonly markedByTheParser: { decodes: ReturnType<Codec["decode"]> };
+}
+
+/** The members of a union that JSON cannot hold, and that the parser leaves out. */
+export interface LeftOut {
+  readonly markedByTheParser: "left out";
+}
+
+/** A union that spells out every JSON value but `null`. */
+export type SpelledJson = string | number | boolean | JsonContainers;
+
+interface JsonContainers {
+  readonly markedByTheParser: "JSON";
+}
+
 interface Pair<Source, Parsed, Name> {
   source: Source;
   parsed: Parsed;
@@ -42,7 +59,15 @@ type Compare<S, P, Name, LooksAhead> =
     ? Name
     : IsOpaque<P> extends true
       ? never
-      : CompareContainers<Containers<S>, Containers<P>, Name, LooksAhead>;
+      : [Marks<P>] extends [never]
+        ? CompareContainers<Containers<S>, Containers<P>, Name, LooksAhead>
+        : CompareMarked<
+            Containers<Uncoded<S, P>>,
+            Containers<Unmarked<P>>,
+            Marks<P>,
+            Name,
+            LooksAhead
+          >;
 
 /** Without `strictNullChecks`, `unknown` also extends `{}`. */
 type IsUnknown<T> = 0 extends 1 & T
@@ -84,7 +109,15 @@ type Scalar =
 
 type Containers<T> = Exclude<T, Scalar>;
 
-type SameScalars<S, P> =
+type SameScalars<S, P> = [Marks<P>] extends [never]
+  ? SamePlainScalars<S, P>
+  : IsUnknown<S> extends true
+    ? false
+    : [Without<DecodedIn<Marks<P>>, S>] extends [never]
+      ? SamePlainScalars<Kept<Uncoded<S, P>, P>, Unmarked<P>>
+      : false;
+
+type SamePlainScalars<S, P> =
   IsOpaque<P> extends true
     ? IsUnknown<P> extends true
       ? IsUnknown<S>
@@ -114,6 +147,49 @@ type Unbranded<S> = S extends string
 
 /** The members of `P` that the source has in no form. */
 type Lacking<S, P> = P extends string | number ? P : [Extract<S, P>] extends [never] ? P : never;
+
+// Marks: the members of a parsed type that stand for something other than their own structure
+
+type Marks<P> = P extends unknown
+  ? "markedByTheParser" extends keyof P
+    ? P extends { markedByTheParser: infer Mark }
+      ? Mark
+      : never
+    : never
+  : never;
+
+type DecodedIn<Mark> = Mark extends { decodes: infer Value } ? Value : never;
+
+/** `Exclude` would also take out the subtypes of `Gone`. */
+type Without<T, Gone> = T extends unknown
+  ? true extends (Gone extends unknown ? Same<T, Gone> : never)
+    ? never
+    : T
+  : never;
+
+type Uncoded<T, P> = Without<T, DecodedIn<Marks<P>>>;
+
+type Unmarked<P, All = P> = P extends unknown
+  ? [Marks<P>] extends [never]
+    ? Uncoded<P, All>
+    : never
+  : never;
+
+/** A class such as `Buffer` passes for a scalar, but may have been left out. */
+type Kept<S, P> =
+  "left out" extends Marks<P>
+    ? S extends Date | Uint8Array | { href: string }
+      ? Extract<S, P>
+      : S
+    : S;
+
+type CompareMarked<S, P, Mark, Name, LooksAhead> = "JSON" extends Mark
+  ? [[[1, null]] | { a: { b: ""; c: [true] } }] extends [S]
+    ? never
+    : Name
+  : "left out" extends Mark
+    ? EachParsed<S, P, Name, LooksAhead>
+    : CompareContainers<S, P, Name, LooksAhead>;
 
 // Containers
 

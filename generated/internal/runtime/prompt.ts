@@ -152,10 +152,7 @@ function arrayText({ items, prefixItems, minItems = 0, maxItems }: Fields, scope
   return `[${[...elements, ...(items && maxItems === undefined ? [`...${list()}`] : [])].join(", ")}]`;
 }
 
-function objectText(
-  { properties, required, additionalProperties }: Fields,
-  refs: string[],
-): string {
+function objectText({ properties, required, additionalProperties }: Fields, scope: Scope): string {
   const needed = new Set(Array.isArray(required) ? required : []);
   const entries = Object.entries(isObject(properties) ? properties : {}).map(
     ([key, schema]): [string, unknown] => [

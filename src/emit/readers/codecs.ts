@@ -25,9 +25,11 @@ export function codecReader(shape: Shape, drafting: Drafting): Draft {
     ];
   };
   // Members without a codec come first: only they can tell their own typed values.
-  const codecs = [...new Set(members.map((it) => it.codec))].toSorted(
-    (a, b) => Number(!!a) - Number(!!b),
-  );
+  const codecs = [
+    ...new Set(
+      members.toSorted((a, b) => Number(!!a.codec) - Number(!!b.codec)).map((it) => it.codec),
+    ),
+  ];
 
   if (codecs.length === 1) {
     const [wire, typed] = partOf(codecs[0], (it) => ({ ...it, codec: undefined }));

@@ -1,8 +1,8 @@
 // Which members of a type a user's codec stands for.
 import type { Codec } from "../../model/shape.js";
 import type { Doc } from "../comments/docs.js";
-import { isSameType } from "../compiler/questions.js";
-import { sourceOf, type TS } from "../compiler/ts.js";
+import { isSameType, objectFlagsOf } from "../compiler/questions.js";
+import { sourceOf, ts, type TS } from "../compiler/ts.js";
 import { perSession, type Session } from "../session.js";
 import type { Origin } from "../trace/origin.js";
 import type { Place } from "./containers.js";
@@ -21,7 +21,19 @@ export const codecsOf = (session: Session): DeclaredCodec[] => lists(session, un
 const lists = perSession((): DeclaredCodec[] => []);
 
 export function includesAll(types: readonly TS.Type[], wanted: readonly TS.Type[]): boolean {
-  return wanted.every((it) => types.some((type) => isSameType(type, it)));
+  return wanted.every((it) => types.some((type) => isSameInstance(type, it)));
+}
+
+/** The checker may make a new object for each mention of `Box<string>`. */
+function isSameInstance(a: TS.Type, b: TS.Type, depth = 0): boolean {
+  if (isSameType(a, b)) return true;
+  const [x, y] = [a, b] as [TS.TypeReference, TS.TypeReference];
+  return (
+    depth < 10 &&
+    !!(objectFlagsOf(a) & objectFlagsOf(b) & ts.ObjectFlags.Reference) &&
+    x.target === y.target &&
+    x.typeArguments!.every((it, i) => isSameInstance(it, y.typeArguments![i]!, depth + 1))
+  );
 }
 
 /** The codecs whose whole type is among `members`. One for `Date | string` goes before one for `Date`. */

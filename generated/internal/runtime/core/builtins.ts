@@ -3,7 +3,7 @@
 
 // Built-in types that travel as strings. Each `to…` takes the string or the typed value, and
 // gives a fresh typed value or `undefined`.
-import { isDateTime, isUri } from "./formats.js";
+import { isDate, isDateTime, isUri } from "./formats.js";
 
 // Every runtime has these, but a project need not have the DOM's or Node's declarations.
 declare const URL: new (text: string) => { href: string };
@@ -24,6 +24,18 @@ function parseDate(text: string): Date | undefined {
   if (!parts) return undefined;
   const zone = parts[3] ? `${parts[3]}:${parts[4] ?? "00"}` : "Z";
   return new Date(`${text.slice(0, 10)}T${parts[1]}.${(parts[2] ?? "").padEnd(3, "0")}${zone}`);
+}
+
+const DAY = 86_400_000;
+
+/** A day is its midnight in UTC. Any other time would be lost on the wire. */
+export function toDay(v: unknown): Date | undefined {
+  const date = toDate(typeof v === "string" ? isDate(v) && `${v}T00:00:00Z` : v);
+  return date && date.getTime() % DAY === 0 ? date : undefined;
+}
+
+export function fromDay(date: Date): string {
+  return date.toISOString().slice(0, 10);
 }
 
 export function toBigInt(v: unknown): bigint | undefined {

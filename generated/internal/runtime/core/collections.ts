@@ -62,6 +62,8 @@ export function toRecord(entries: unknown[], c: Context): Fields {
     put(record, String(key), value);
     return true;
   });
+  // `undefined` is an absent key.
+  for (const key of Object.keys(record)) if (record[key] === undefined) delete record[key];
   return record;
 }
 

@@ -72,7 +72,7 @@ export function checkGap(v: Fields, c: Context): void {
   if (GAP in v) fail(v, c, undefined, "every entry written out, with no comments", "syntax");
 }
 
-/** Reads the keys that an index signature covers: all but the `known` ones. */
+/** Reads the keys that an index signature covers: all but the `known` ones. `undefined` is an absent key. */
 export function indexed(
   v: Fields,
   c: Context,
@@ -83,11 +83,12 @@ export function indexed(
 ): void {
   checkGap(v, c);
   for (const key of Object.keys(v)) {
-    if (known?.includes(key)) continue;
+    if (v[key] === undefined || known?.includes(key)) continue;
     if (c.typed?.strip && !accepts(readKey, key)) c.dropped++;
     else {
       readKey(key, c, key);
-      put(out, key, readValue(v[key], c, key));
+      const value = readValue(v[key], c, key);
+      if (value !== undefined) put(out, key, value);
     }
   }
 }
@@ -99,7 +100,9 @@ export const numericKey: Reader = (v, c, key) =>
     : fail(v, c, key, "a number as the key");
 
 export function countKeys(v: Fields): number {
-  return Object.keys(v).length;
+  let count = 0;
+  for (const key of Object.keys(v)) if (v[key] !== undefined) count++;
+  return count;
 }
 
 /** Joins the entries of an index signature, which travel under `key`, with the known fields. */

@@ -122,7 +122,8 @@ function isOtherAnswer(text: string, candidate: Candidate): boolean {
   if (!/^\{\s*["'\u201c]/.test(own)) return false;
   if (reportsFailure(own)) return true;
   const opensReply = /^\s*(?:```\w*\s*)?$/.test(text.slice(Math.max(0, start - 2000), start));
-  return opensReply || (finding !== "json" && standsApart(text, candidate));
+  const opensLine = /\n[ \t]*$/.test(text.slice(Math.max(0, start - 40), start));
+  return opensReply || (finding !== "json" && (opensLine || standsApart(text, candidate)));
 }
 
 function decide(
