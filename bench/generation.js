@@ -130,7 +130,7 @@ async function watchRace(project, ...args) {
     return elapsed(async () => {
       project.write({ "src/types0.ts": original.replace("{", `{ edit${edits++}: string;`) });
       let output = "";
-      while (!/ 3 written/.test(output)) [output] = await once(child.stdout, "data");
+      while (!/ 4 written/.test(output)) [output] = await once(child.stdout, "data");
     });
   };
   const t = await interleaved({ edit, peer: () => elapsed(() => peer(project)) }, 9);

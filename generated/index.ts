@@ -5,4 +5,5 @@
 export { Invoice } from "./Invoice.js";
 export { Person } from "./Person.js";
 export { parseJsonLenient, StructuredError } from "./internal/runtime/index.js";
+export { ToolError } from "./internal/tools/error.js";
 export type { DeepPartial, Issue, OutputType, Repair, Result, Stream } from "./internal/runtime/index.js";

@@ -15,13 +15,14 @@ true satisfies rt.UpToDate<CountStockResult, internal.ParsedCountStockResult, 3>
 true satisfies rt.UpToDate<Required<Parameters<typeof countStockFunction>>["length"], 0, 1>;
 
 /** Counts the goods in stock, by name. */
-export const countStock: toolbox.Tool<CountStockArguments> = /* @__PURE__ */ toolbox.tool({
-  parameters: /* @__PURE__ */ rt.outputType<CountStockArguments, "openai" | "anthropic" | "plain">(
-    internal.countStockArguments,
-  ),
-  result: /* @__PURE__ */ rt.outputType<CountStockResult, "plain">(internal.countStockResult),
-  run: () => countStockFunction(),
-});
+export const countStock: toolbox.Tool<CountStockArguments, unknown, "openai" | "anthropic" | "plain"> =
+  /* @__PURE__ */ toolbox.tool({
+    parameters: /* @__PURE__ */ rt.outputType<CountStockArguments, "openai" | "anthropic" | "plain">(
+      internal.countStockArguments,
+    ),
+    result: /* @__PURE__ */ rt.outputType<CountStockResult, "plain">(internal.countStockResult),
+    run: () => countStockFunction(),
+  });
 
 type ReserveArguments = {
   item: Parameters<typeof reserveFunction>[0];
@@ -33,12 +34,13 @@ true satisfies rt.UpToDate<ReserveResult, internal.ParsedReserveResult, 2>;
 true satisfies rt.UpToDate<Required<Parameters<typeof reserveFunction>>["length"], 2, 1>;
 
 /** Sets goods aside for a customer. */
-export const reserve: toolbox.Tool<ReserveArguments> = /* @__PURE__ */ toolbox.tool({
-  parameters: /* @__PURE__ */ rt.outputType<ReserveArguments, "openai" | "anthropic" | "plain">(
-    internal.reserveArguments,
-  ),
-  result: /* @__PURE__ */ rt.outputType<ReserveResult, "plain">(internal.reserveResult),
-  run: (args) => reserveFunction(args["item"], args["count"]),
-});
+export const reserve: toolbox.Tool<ReserveArguments, unknown, "openai" | "anthropic" | "plain"> =
+  /* @__PURE__ */ toolbox.tool({
+    parameters: /* @__PURE__ */ rt.outputType<ReserveArguments, "openai" | "anthropic" | "plain">(
+      internal.reserveArguments,
+    ),
+    result: /* @__PURE__ */ rt.outputType<ReserveResult, "plain">(internal.reserveResult),
+    run: (args) => reserveFunction(args["item"], args["count"]),
+  });
 
 export const tools: toolbox.Toolbox = /* @__PURE__ */ toolbox.toolbox([countStock, reserve]);

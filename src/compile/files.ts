@@ -5,7 +5,7 @@ import { emitClientIndex, emitIndex } from "../emit/modules/indexes.js";
 import { emitModules } from "../emit/modules/module.js";
 import { schemaFileOf, type Destination, type OutputFile } from "../emit/modules/paths.js";
 import { emitTools, TOOLBOX_MODULE } from "../emit/modules/tools.js";
-import { emitJson } from "../emit/schema/json.js";
+import { emitSchemaFile } from "../emit/schema/json.js";
 import { fingerprintOf } from "../model/fingerprint.js";
 import type { Declared, DeclaredTool } from "../model/shape.js";
 import { compareText } from "../text.js";
@@ -86,7 +86,7 @@ export function compile(job: Job, emitted?: Emitted): Output {
   ];
   const files = new Map([
     ...parts.flatMap((it) => it.files),
-    emitIndex(types, destination),
+    emitIndex(types, tools.length > 0, destination),
     ...(settings.client ? [emitClientIndex(destination)] : []),
     ...copyTemplates(
       parts.flatMap((it) => it.uses),
@@ -122,8 +122,8 @@ function partOf(
   const part = withUses(emitModules(output, forms, destination), fitNotes(output.name, forms));
   for (const { form, strict, relaxed } of forms.filter((it) => it.listed)) {
     part.files.push(
-      [schemaFileOf(output.name, form.rules.target, "strict"), emitJson(strict)],
-      [schemaFileOf(output.name, form.rules.target, "relaxed"), emitJson(relaxed)],
+      [schemaFileOf(output.name, form.rules.target, "strict"), emitSchemaFile(strict)],
+      [schemaFileOf(output.name, form.rules.target, "relaxed"), emitSchemaFile(relaxed)],
     );
   }
   return part;

@@ -6,6 +6,7 @@ import type { Declared } from "../model/shape.js";
 /** Names that a generated module needs for something else, or that JavaScript does not allow for a constant. */
 const RESERVED = new Set([
   ...INDEX_VALUES,
+  "ToolError",
   "from_value",
   "layouts",
   "rt",

@@ -1,6 +1,7 @@
 // Every constraint tag. To add one, add an entry here, and the function that it names to the runtime.
 // It is described to each model until a target lists it under `takes`.
 import type { Context } from "../../templates/runtime/core/context.js";
+import { choicePhrase } from "../../templates/runtime/core/choice.js";
 import {
   readCount,
   readFlag,
@@ -61,6 +62,11 @@ interface Compile {
   compiler: RuntimeName<(source: string) => { test(text: string): boolean }>;
 }
 
+/** Looks the string up in the list that `withChoices` has given for the tag's alias. */
+interface Choice {
+  kind: "choice";
+}
+
 /** Runs over an array's items once they are decoded, and reports its own issues. */
 interface Inspect {
   kind: "inspect";
@@ -82,7 +88,7 @@ type Definition<Name> = {
   | { on: "number"; check: Compare | Call<number> | Narrow }
   | {
       on: "string";
-      check: Call<string> | Choose | Compile;
+      check: Call<string> | Choose | Compile | Choice;
       /** A stream may show the string before it is complete. */
       streams?: true;
     }
@@ -186,6 +192,13 @@ export const CONSTRAINTS = define({
     keep: "both",
     phrase: (value) => `format ${value}`,
     check: { kind: "choose", tests: FORMATS },
+  },
+  choices: {
+    on: "string",
+    read: readFlag,
+    keep: "both",
+    phrase: (value) => choicePhrase(String(value)),
+    check: { kind: "choice" },
   },
   minItems: {
     on: "array",

@@ -296,6 +296,8 @@ function meets(text: string, { keyword, value }: Constraint): boolean {
   if (definition.on !== "string") return true;
   const { check } = definition;
   switch (check.kind) {
+    case "choice":
+      return true;
     case "call":
       return runtime[check.test](text, value as never);
     case "choose":

@@ -172,8 +172,10 @@ export interface Declared {
 
 /** Its `shape` is that of its arguments. */
 export interface DeclaredTool extends Declared {
-  /** In order, with `undefined` for one that is ignored; none if the function takes the arguments as one object. */
-  readonly parameters: (Field | undefined)[] | undefined;
+  /** What each is given: one of the arguments, all of them as one object, the caller's context or, if ignored, nothing. */
+  readonly parameters: (Field | "arguments" | "context" | undefined)[];
+  /** How it takes the caller's context, if it does. */
+  readonly context: "required" | "optional" | "this" | undefined;
   /** `never` if it returns nothing; none if it may return anything. */
   readonly result: Shape | undefined;
 }

@@ -37,7 +37,8 @@ export interface Rules {
 export type Condition = (value: Constraint["value"], all: Constraints) => boolean;
 
 export function takes(rules: Rules, { keyword, value }: Constraint, all: Constraints): boolean {
-  const condition = rules.takes[keyword];
+  // Only a mark, which the runtime replaces or removes before the schema is sent.
+  const condition = keyword === "choices" || rules.takes[keyword];
   return condition === true || !!condition?.(value, all);
 }
 

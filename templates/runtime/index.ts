@@ -1,6 +1,8 @@
 export type * from "./check.js";
 export * from "./core/builtins.js";
 export * from "./reply/candidates.js";
+export * from "./choices.js";
+export * from "./core/choice.js";
 export * from "./core/codecs.js";
 export * from "./core/collections.js";
 export * from "./core/context.js";

@@ -1,3 +1,4 @@
+import type { ChoiceList, ChoiceLists } from "./choices.js";
 import { createContext, invalid, parse } from "./core/context.js";
 import { encode, toJson } from "./encode/encode.js";
 import { StructuredError, type Issue, type Path } from "./core/error.js";
@@ -16,7 +17,7 @@ import { readText } from "./reply/reply.js";
 import { readValue } from "./reply/root.js";
 import { promptOf } from "./prompt.js";
 import { standard, type Standard } from "./standard.js";
-import { createStream, type Stream } from "./stream/stream.js";
+import { createStream, type DeepPartial, type Stream } from "./stream/stream.js";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -35,8 +36,10 @@ export interface WriteOptions {
 /** Returns a changed value, or nothing to keep it. Each call of `report` adds an issue. */
 export type Refinement<T> = (value: T, report: (path: Path, message: string) => void) => T | void;
 
+export type ListsFor<Names extends string> = { readonly [Name in Names]?: ChoiceList };
+
 /** A type that a model can be asked for, speaking the form of one target. */
-export interface OutputType<T, Built extends Target = "plain"> {
+export interface OutputType<T, Built extends Target = "plain", Names extends string = never> {
   readonly name: string;
   readonly description: string | undefined;
   /** The form that this output type speaks. */
@@ -60,34 +63,46 @@ export interface OutputType<T, Built extends Target = "plain"> {
   safeFromText(text: string, options?: ReadOptions): Result<T>;
   /** Reads a reply as it arrives. */
   stream(options?: ReadOptions): Stream<T>;
+  /** Decodes half-received JSON, such as a framework's partial output, as a stream would. */
+  fromPartial(json: unknown): DeepPartial<T> | undefined;
   /** Validates a value and encodes it as JSON that passes `schema()`. */
   toValue(value: T, options?: WriteOptions): Json;
   /** A new output type that runs `refinement` on each decoded value. */
-  refine(refinement: Refinement<T>): OutputType<T, Built>;
+  refine(refinement: Refinement<T>): OutputType<T, Built, Names>;
+  /** The aliases tagged `@choices` that it has. */
+  readonly choices: readonly string[];
+  /** A new output type in which each named alias has these values and no others. */
+  withChoices(lists: ListsFor<Names>): OutputType<T, Built, Names>;
   /** The same type in another built target's form. */
-  for(target: Built): OutputType<T, Built>;
+  for(target: Built): OutputType<T, Built, Names>;
 }
 
 export interface Definition<Built extends Target> {
   name: string;
   description?: string;
+  /** `fill` comes from the module, so that other types' bundles go without it. */
+  choices?: { names: string[]; fill(form: Form, lists: ChoiceLists): Form };
   /** The first one is the form that the output type speaks. */
   forms: Record<Built | "plain", Form>;
 }
 
-export function outputType<T, Built extends Target>(
+export function outputType<T, Built extends Target, Names extends string = never>(
   definition: Definition<Built>,
-): OutputType<T, Built> {
-  return create(definition, Object.keys(definition.forms)[0] as Built, []);
+): OutputType<T, Built, Names> {
+  return create(definition, Object.keys(definition.forms)[0] as Built, [], {});
 }
 
-function create<T, Built extends Target>(
+function create<T, Built extends Target, Names extends string>(
   definition: Definition<Built>,
   target: Built,
   refinements: Refinement<T>[],
-): OutputType<T, Built> {
-  const { name, description, forms } = definition;
-  const form = forms[target];
+  lists: ChoiceLists,
+): OutputType<T, Built, Names> {
+  const { name, description, forms, choices } = definition;
+  const filled = (it: Form): Form => choices?.fill(it, lists) ?? it;
+  const form = filled(forms[target]);
+  let plainForm = target === "plain" ? form : undefined;
+  const plain = (): Form => (plainForm ??= filled(forms.plain));
   const type = { name, form };
   const targets = Object.keys(forms) as Target[];
 
@@ -109,6 +124,8 @@ function create<T, Built extends Target>(
     finish(readJson, v, options?.repair ?? false);
   const safeFromText = (text: string, options?: ReadOptions): Result<T> =>
     finish(readText, text, options?.repair ?? true);
+  const stream = (options?: ReadOptions): Stream<T> =>
+    createStream(type, options?.repair ?? true, (text) => safeFromText(text, options));
   const repairer = repairerOf(form, false);
 
   return {
@@ -117,21 +134,31 @@ function create<T, Built extends Target>(
     target,
     targets,
     budget: form.budget,
-    "~standard": standard(form, () => forms.plain, safeFromValue),
+    "~standard": standard(form, plain, safeFromValue),
     schema: () => JSON.parse(form.strict),
     relaxedSchema: () => JSON.parse(form.relaxed),
     prompt: () => promptOf(JSON.parse(form.strict)),
     fromValue: (v, options) =>
       options?.repair || refinements.length
         ? unwrap(safeFromValue(v, options))
-        : (parse(form.read, v, createContext(repairer)) as T),
+        : (parse(form.read, v, createContext(repairer, form.choices)) as T),
     safeFromValue,
     fromText: (text, options) => unwrap(safeFromText(text, options)),
     safeFromText,
-    stream: (options) =>
-      createStream(type, options?.repair ?? true, (text) => safeFromText(text, options)),
+    stream,
+    fromPartial: (json) => (json === undefined ? undefined : stream().push(JSON.stringify(json))),
+    choices: choices?.names ?? [],
+    withChoices(more) {
+      const unknown = Object.keys(more).find((it) => !choices?.names.includes(it));
+      if (unknown === undefined)
+        return create(definition, target, refinements, { ...lists, ...more });
+      throw new StructuredError(
+        "config",
+        `${name} has no alias ${unknown} that is tagged @choices.`,
+      );
+    },
     toValue(value, options) {
-      const c = createContext();
+      const c = createContext(undefined, form.choices);
       c.typed = options?.strip ? { strip: true, toJson } : { strip: false };
       return encode(
         form.read,
@@ -140,9 +167,9 @@ function create<T, Built extends Target>(
         form.optionalKeys ?? "in-place",
       ) as Json;
     },
-    refine: (step) => create(definition, target, [...refinements, step]),
+    refine: (step) => create(definition, target, [...refinements, step], lists),
     for(other) {
-      if (targets.includes(other)) return create(definition, other, refinements);
+      if (targets.includes(other)) return create(definition, other, refinements, lists);
       const fix = `Add it to --target; built so far: ${targets.join(", ")}.`;
       throw new StructuredError("config", `${name} was not built for "${other}". ${fix}`);
     },

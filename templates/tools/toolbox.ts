@@ -1,30 +1,18 @@
-import { createContext, parse } from "../runtime/core/context.js";
-import { toJson } from "../runtime/encode/encode.js";
+// A set of tools: their definitions for a request, and the running of a model's calls.
+import type { ChoiceLists } from "../runtime/choices.js";
 import { show, StructuredError } from "../runtime/core/error.js";
 import type { Budget, Result, Target } from "../runtime/core/form.js";
-import { anyJson } from "../runtime/core/json.js";
 import { findRounded } from "../runtime/core/losses.js";
-import type { Json, JsonSchema, OutputType } from "../runtime/output.js";
 import { listed } from "../runtime/core/unions.js";
+import type { Json, JsonSchema, ListsFor } from "../runtime/output.js";
+import { isToolError } from "./error.js";
+import { inForm, withOwnChoices, type AnyOutputType, type Tool } from "./tool.js";
 
-/** An output type, whichever forms it was built in. */
-export type AnyOutputType<T> = OutputType<T, never>;
+export { ToolError } from "./error.js";
+export { inForm, tool, type AnyOutputType, type Tool } from "./tool.js";
 
-export interface Tool<Args = never> {
-  readonly name: string;
-  readonly description: string | undefined;
-  readonly parameters: AnyOutputType<any>;
-  /** Runs the function, and encodes its result in the plain form. */
-  run(args: Args): Promise<Json>;
-}
-
-export interface ToolParts<Args, Returned> {
-  /** Gives the tool its name and description too. */
-  parameters: AnyOutputType<Args>;
-  /** Keys that it does not declare are left out. With `null` nothing is sent; without it, any JSON. */
-  result?: AnyOutputType<Returned> | null;
-  run: (args: Args) => Returned | PromiseLike<Returned>;
-}
+/** Characters in a result. A larger one would fill most models' context. */
+const MAX_RESULT = 1_000_000;
 
 /**
  * `none`: the plain schemas, not enforced. `strict`: the provider's strict form and flag.
@@ -51,100 +39,151 @@ export interface ToolCall {
 export interface ToolResult {
   role: "tool";
   call: ToolCall;
-  /** For the model: the result as JSON text, or feedback on the call. */
+  /** For the model: a string result as it is, any other as JSON text, or feedback on the call. */
   content: string;
   /** The result in the plain form, if the function ran. */
   value?: Json;
-  /** Why the function did not run. */
+  /** Why the function did not run, or the `ToolError` that it threw as the `cause`. */
   error?: StructuredError;
 }
 
-export interface Toolbox {
-  readonly tools: readonly Tool[];
+/** What a request needs of a toolbox, with or without its context. */
+export interface ToolList {
+  readonly tools: readonly Tool<any, never>[];
   definitions(client?: { target: Target }, constraint?: ToolConstraint): ToolDefinition[];
-  /** What the function throws is thrown here too, and not shown to the model. */
-  dispatch(call: ToolCall): Promise<ToolResult>;
 }
 
-export function inForm<T>(type: AnyOutputType<T>, target: Target): AnyOutputType<T> {
-  return type.target === target ? type : type.for(target as never);
+/** `Context` is what all of its tools need. */
+export interface Toolbox<Context = unknown, Names extends string = never> extends ToolList {
+  /** A `ToolError` is feedback for the model. Whatever else the function throws is thrown here too. */
+  readonly dispatch: undefined extends Context
+    ? (call: ToolCall) => Promise<ToolResult>
+    : "These tools need a context: call with(context) first.";
+  /** The same tools, ready to dispatch. */
+  readonly with: (context: Context) => Toolbox<unknown, Names>;
+  /** The same tools, with these values for the `@choices` aliases among their arguments. */
+  withChoices(lists: ListsFor<Names>): Toolbox<Context, Names>;
 }
 
-export function tool<Args, Returned>({
-  parameters,
-  result,
-  run,
-}: ToolParts<Args, Returned>): Tool<Args> {
-  return {
-    name: parameters.name,
-    description: parameters.description,
-    parameters,
-    async run(args) {
-      const returned = await run(args);
-      if (result === null) return null;
-      if (result) return inForm(result, "plain").toValue(returned, { strip: true });
-      const c = createContext();
-      c.typed = { strip: true, toJson };
-      return parse(anyJson, returned ?? null, c) as Json;
-    },
-  };
-}
+/** The intersection of the tools' contexts. */
+type ContextOf<Tools> = (
+  Tools extends Tool<any, infer Own> ? (context: Own) => void : never
+) extends (context: infer All) => void
+  ? All
+  : never;
 
-export function toolbox(tools: readonly Tool[]): Toolbox {
+type NamesOf<Tools> = Tools extends Tool<any, never, never, infer Names> ? Names : never;
+
+export function toolbox<Tools extends Tool<any, never>>(
+  tools: readonly Tools[],
+): Toolbox<ContextOf<Tools>, NamesOf<Tools>> {
   const byName = new Map(tools.map((it) => [it.name, it]));
   const repeated = tools.find((it) => byName.get(it.name) !== it);
   if (repeated) throw new StructuredError("config", `Two tools are named ${repeated.name}.`);
+  return create(tools, undefined) as Toolbox<never> as Toolbox<ContextOf<Tools>, NamesOf<Tools>>;
+}
 
-  return {
+function create(
+  tools: readonly Tool<any, never>[],
+  given: { context: unknown } | undefined,
+): unknown {
+  const box: Toolbox<unknown, string> = {
     tools,
-    definitions(client, constraint = "none") {
-      const target = formFor(client, constraint);
-      const forms = tools.map((it) => inForm(it.parameters, target));
-      checkBudgets(
-        forms.flatMap((it) => (it.budget ? [it.budget] : [])),
-        target,
+    definitions: (client, constraint = "none") =>
+      definitionsOf(tools, formFor(client, constraint), constraint),
+    dispatch: (call) => dispatch(tools, call, given),
+    with: (context) => create(tools, { context }) as Toolbox<unknown, string>,
+    withChoices(lists: ChoiceLists) {
+      const unknown = Object.keys(lists).find(
+        (name) => !tools.some((it) => it.parameters.choices.includes(name)),
       );
-      return tools.map(({ name, description }, i) => {
-        const { description: own, ...schema } = forms[i]!.schema();
-        if (schema["type"] !== "object") {
-          throw new StructuredError(
-            "config",
-            `The arguments of the tool ${name} must be an object.`,
-          );
-        }
-        // The tool's description need not be sent twice.
-        return {
-          name,
-          description,
-          schema: own === description ? schema : { description: own, ...schema },
-          strict: constraint !== "none",
-        };
-      });
-    },
-    async dispatch(call) {
-      const refuse = (error: StructuredError): ToolResult => ({
-        role: "tool",
-        call,
-        content: error.feedback(),
-        error,
-      });
-      const found = byName.get(call.name);
-      if (!found) {
-        const choices = listed(tools.map((it) => it.name));
-        return refuse(
-          new StructuredError(
-            "invalid",
-            `There is no tool named ${show(call.name)}; use ${choices}.`,
-          ),
+      if (unknown !== undefined)
+        throw new StructuredError(
+          "config",
+          `No tool has an alias ${unknown} that is tagged @choices.`,
         );
-      }
-      const type = inForm(found.parameters, call.form ?? "plain");
-      const args = readArguments(type, call);
-      if (!args.ok) return refuse(args.error);
-      const value = await found.run(args.value as never);
-      return { role: "tool", call, content: JSON.stringify(value), value };
+      return create(
+        tools.map((it) => withOwnChoices(it, lists)),
+        given,
+      ) as Toolbox<unknown, string>;
     },
   };
+  return box;
+}
+
+/** A tool past the provider's budgets for one request is offered in the plain form, and not enforced. */
+function definitionsOf(
+  tools: readonly Tool<any, never>[],
+  target: Target,
+  constraint: ToolConstraint,
+): ToolDefinition[] {
+  const spent = new Map<string, number>();
+  return tools.map(({ name, description, parameters }) => {
+    const form = inForm(parameters, target);
+    const strict = constraint !== "none" && spend(form.budget ?? {}, spent);
+    const { description: own, ...schema } = (strict ? form : inForm(parameters, "plain")).schema();
+    if (schema["type"] !== "object")
+      throw new StructuredError("config", `The arguments of the tool ${name} must be an object.`);
+    // The tool's description need not be sent twice.
+    return {
+      name,
+      description,
+      schema: own === description ? schema : { description: own, ...schema },
+      strict,
+    };
+  });
+}
+
+/** False, with nothing spent, if one of the budgets would not last. */
+function spend(budget: Budget, spent: Map<string, number>): boolean {
+  const totals = Object.entries(budget).map(
+    ([name, [used, limit]]) => [name, used + (spent.get(name) ?? 0), limit] as const,
+  );
+  if (totals.some(([, total, limit]) => total > limit)) return false;
+  for (const [name, total] of totals) spent.set(name, total);
+  return true;
+}
+
+async function dispatch(
+  tools: readonly Tool<any, never>[],
+  call: ToolCall,
+  given: { context: unknown } | undefined,
+): Promise<ToolResult> {
+  const refuse = (error: StructuredError, content = error.feedback()): ToolResult => ({
+    role: "tool",
+    call,
+    content,
+    error,
+  });
+  const found = tools.find((it) => it.name === call.name);
+  if (!found) {
+    const names = listed(tools.map((it) => it.name));
+    return refuse(
+      new StructuredError("invalid", `There is no tool named ${show(call.name)}; use ${names}.`),
+    );
+  }
+  if (found.needsContext && !given)
+    throw new StructuredError(
+      "config",
+      `The tool ${found.name} needs a context. Give it with tools.with(context).`,
+    );
+  const args = readArguments(inForm(found.parameters, call.form ?? "plain"), call);
+  if (!args.ok) return refuse(args.error);
+
+  let value: Json;
+  try {
+    value = await found.run(args.value, given?.context as never);
+  } catch (cause) {
+    if (!isToolError(cause)) throw cause;
+    return refuse(new StructuredError("invalid", cause.message, [], { cause }), cause.message);
+  }
+  const content = typeof value === "string" ? value : JSON.stringify(value);
+  if (content.length > MAX_RESULT)
+    throw new StructuredError(
+      "limit",
+      `The result of ${found.name} has ${content.length} characters; the limit is ${MAX_RESULT}.`,
+    );
+  return { role: "tool", call, content, value };
 }
 
 export function readArguments<T>(type: AnyOutputType<T>, call: ToolCall): Result<T> {
@@ -169,18 +208,4 @@ export function formFor(
     "config",
     `The tool constraint must be "none" or, with a client, "strict" or "grammar".`,
   );
-}
-
-/** Anthropic's budgets hold for a request as a whole. */
-function checkBudgets(budgets: Budget[], target: Target): void {
-  for (const name of Object.keys(budgets[0] ?? {})) {
-    const used = budgets.reduce((sum, it) => sum + it[name]![0], 0);
-    const limit = Math.max(...budgets.map((it) => it[name]![1]));
-    if (used <= limit) continue;
-    const fix = `Offer fewer tools, use the constraint "none", or raise limits.${target}.${name} in the config.`;
-    throw new StructuredError(
-      "config",
-      `Together these tools use ${used} of ${target}'s ${limit} ${name}. ${fix}`,
-    );
-  }
 }

@@ -29,18 +29,14 @@ test.each([
   "function f(args: Args, ctx: Session) {}",
   "function f(args: Args, ctx: Ctx, /** @ignore */ done?: () => void) {}",
   "function f(args: Args, { userId }: Ctx) {}",
-  "function f(args: Args, /** @context */ user: string) {}",
   "function f({ query }: Args, ctx: Ctx) {}",
   "function f(ctx: Ctx, args: Args) {}",
   "function f(ctx: Ctx) {}",
+  "function f(args: Args, c: Ctx) {}",
   "function f({ userId }: Ctx) {}",
-  "function f(this: Ctx, args: Args) {}",
-  "function f(this: any) {}",
   "function f(args: Args, second: Ctx): void;\nexport function f(args: Args, ctx: Ctx) {}",
   "const f = async (args: Args, ctx: Ctx) => {};",
-  "const f = function (this: Ctx, args: Args) {};",
   "const f: (args: Args, ctx: Ctx) => void = () => {};",
-  "const f: (this: Ctx, args: Args) => void = () => {};",
   "const f: Handler = (args, ctx) => ctx.userId;",
   "const f = ((args, ctx) => ctx.userId) as Handler;",
   "default function (args: Args, ctx: Ctx) {}",
@@ -67,6 +63,9 @@ test.each([
   ["function f(query: string, context: readonly Args[]) {}", ["query", "context"]],
   ["function f(args: { context: Args }) {}", ["context"]],
   ["function f(query: string, subcontext: Args) {}", ["query", "subcontext"]],
+  ["function f(args: Args, /** @context */ user: string) {}", ["query"]],
+  ["function f(/** @context */ ctx: Session, query: string) {}", ["query"]],
+  ["const f = function (this: Ctx, args: Args) {};", ["query"]],
   ["function f(this: void, args: Args) {}", ["query"]],
   ["function f(query: string, /** @ignore */ ctx?: Ctx) {}", ["query"]],
 ])("%s asks the model for %j", async (code, keys) => {
@@ -92,6 +91,6 @@ test.each([
 ])("the result that %s declares to the runtime is %s", async (code, result) => {
   const made = project(sourcesOf(code));
   await made.generate();
-  const declared = /^ {2}result: (?:\/\*.*?\*\/ )?([\w.]+)/m.exec(made.read("generated/tools.ts"));
+  const declared = /^ +result: (?:\/\*.*?\*\/ )?([\w.]+)/m.exec(made.read("generated/tools.ts"));
   expect(declared?.[1]).toBe(result);
 });

@@ -93,6 +93,45 @@ test("the partial is one live value; a snapshot is a new one that shares what is
   expect(second.parts[0]).toBe(first.parts[0]);
 });
 
+test.each([
+  ['{"title": "On', [], [["title"], ["words"], []]],
+  ['{"title": "On", "words": 1', [["title"]], [["words"], []]],
+  [
+    '{"parts": [{"kind": "text", "body": "a"}, {"kind": "text", "body": "a',
+    [
+      ["parts", 0],
+      ["parts", 0, "body"],
+      ["parts", 1, "kind"],
+    ],
+    [["parts"], ["parts", 1], ["parts", 1, "body"], ["parts", 2]],
+  ],
+  [
+    '{"facts": [{"key": "a", "value": "x"}, {"key": "b", "value": "x',
+    [["facts", "a"]],
+    [["facts", "b"], ["facts"]],
+  ],
+  ['{"pair": {"name": "n', [], [["pair", 0]]],
+  ['{"title": "a"}', [[], ["title"], ["mood"]], []],
+])("after %j, isDone tells what is complete", (text, done, open) => {
+  const stream = Story.stream();
+  stream.push(text);
+  expect([...done, ...open].filter(stream.isDone)).toEqual(done);
+});
+
+test("fromPartial decodes half-received JSON as a stream would", () => {
+  const json = {
+    title: "On",
+    mood: null,
+    facts: [{ key: "a", value: "x" }, { key: "b" }],
+    when: "2027-01",
+  };
+  expect(Story.fromPartial(json)).toEqual({ title: "On", facts: { a: "x" } });
+  expect([Lines.fromPartial({ value: ["a"] }), Lines.fromPartial(undefined)]).toEqual([
+    ["a"],
+    undefined,
+  ]);
+});
+
 test("end validates in full, and runs refinements", () => {
   const stream = Story.refine((it) => ({ ...it, title: it.title.trim() })).stream();
   stream.push('{"title": " a "}');

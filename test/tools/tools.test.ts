@@ -65,14 +65,14 @@ test("a function's name, comment and parameters are its definition", () => {
   });
   expect(Object.keys(ship.schema.properties)).toEqual(["stock", "from", "to"]);
   expect([now.name, now.schema.properties]).toEqual(["now", {}]);
-  expect(made.read("generated/index.ts")).not.toContain("tools");
+  expect(made.read("generated/index.ts")).not.toContain("./tools.js");
 });
 
 test("dispatch decodes the arguments, runs the function and encodes its result in the plain form", async () => {
   const { content, value } = await dispatch("get_weather", '{"city": "Oslo", "days": null}');
   expect(value).toEqual({ on: "1970-01-01T00:00:00.000Z", highs: [{ key: "Oslo", value: 21 }] });
   expect(JSON.parse(content)).toEqual(value);
-  expect((await dispatch("now", "")).value).toBe("12");
+  expect((await dispatch("now", "")).content).toBe("12");
   expect((await dispatch("ship", { stock: {}, from: ADDRESS })).content).toBe("null");
 });
 
@@ -178,11 +178,9 @@ test("Anthropic's budgets are shared by the tools, and summed over the request",
   expect(schemas.map((it) => it.required.length)).toEqual([0, 8, 9]);
   expect(schemas[2].properties.p8.type).toBe("array");
   const again = { ...c, name: "d" };
-  await expect(request(api.toolbox([a, b, c, again]))).rejects.toMatchObject({
-    kind: "config",
-    message: expect.stringContaining("24 of anthropic's 16 unions"),
-  });
-  expect(provider.requests).toHaveLength(1);
+  const definitions = api.toolbox([a, b, c, again]).definitions(clients.anthropic(), "strict");
+  expect(definitions.map((it) => it.strict)).toEqual([true, true, true, false]);
+  expect(definitions[3].schema.required).toEqual([]);
 });
 
 test.each(["typescript", "typescript5"])(

@@ -12,7 +12,7 @@ export { requestReply, responseFormat, type CheckedReply, type RequestOptions } 
 export { selfhosted, type Dialect, type SelfhostedOptions } from "./selfhosted.js";
 export { requestAnswer, requestStructured, streamStructured } from "./structured.js";
 export type { Answer, StructuredOptions, StructuredStream } from "./structured.js";
-export { tool, toolbox } from "../tools/toolbox.js";
+export { tool, toolbox, ToolError } from "../tools/toolbox.js";
 export type {
   Tool,
   Toolbox,

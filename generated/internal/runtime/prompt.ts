@@ -2,6 +2,7 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 // A JSON Schema as compact, TypeScript-like text, for a model that is shown its format in the prompt.
+import { choicePhrase } from "./core/choice.js";
 import { isObject, type Fields } from "./core/objects.js";
 
 export interface TypeText {
@@ -130,6 +131,7 @@ function alternatives(schema: unknown, scope: Scope): string[] {
 function ruleText(keyword: string, schema: Fields, scope: Scope): string[] {
   const value = schema[keyword];
   if (STRUCTURAL.test(keyword) || (schema["prefixItems"] && /^m..Items$/.test(keyword))) return [];
+  if (keyword === "choices") return [choicePhrase(String(value))];
   if (keyword === "format") return [String(value)];
   if (keyword === "pattern") return [`/${String(value).replace(/\n/g, "\\n")}/`];
   if (keyword === "propertyNames") return [`keys ${grouped(inline(value, scope))}`];

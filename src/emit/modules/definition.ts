@@ -4,6 +4,9 @@ import type { Schema, Usage } from "../../targets/limits.js";
 import type { Lowered } from "../../targets/lower.js";
 import { optionalKeysOf } from "../../targets/rules.js";
 import { block, jsonLiteral, pascalCase, stringLiteral } from "../code.js";
+import { slotsOf } from "../../model/graph.js";
+import { membersOf } from "../../model/shape.js";
+import { choicesOf } from "../readers/checks.js";
 import type { Readers } from "../readers/readers.js";
 import { importOf, INTERNAL, type Destination } from "./paths.js";
 
@@ -52,6 +55,7 @@ export function definitionCode(
     relaxed: JSON.stringify(it.relaxed),
   }));
   const all = texts.flatMap(Object.values);
+  const choices = choicesIn(forms);
   const entries = forms.map((it, i) => {
     const { target } = it.form.rules;
     const schemas = (["strict", "relaxed"] as const).map((kind) => {
@@ -60,7 +64,7 @@ export function definitionCode(
       const literal = stringLiteral(text);
       return `${kind}: ${isRepeated ? readers.constant(pascalCase(`${name} ${kind}`), literal) : literal}`;
     });
-    const traits = Object.entries(traitsOf(it)).map(
+    const traits = Object.entries({ ...traitsOf(it), ...(choices.length && enumRoomOf(it)) }).map(
       ([key, value]) => `${key}: ${jsonLiteral(value)}`,
     );
     return block(`${target}: {`, [`read: ${roots[i]}`, "layouts", ...traits, ...schemas], "}");
@@ -68,6 +72,9 @@ export function definitionCode(
   const properties = [
     `name: ${stringLiteral(wireName)}`,
     ...(description ? [`description: ${stringLiteral(description)}`] : []),
+    ...(choices.length
+      ? [`choices: { names: ${jsonLiteral(choices)}, fill: rt.fillChoices }`]
+      : []),
     block("forms: {", entries, "}"),
   ];
   const head = `export const ${constant}: rt.Definition<${targetsType(forms)}> = {`;
@@ -78,6 +85,31 @@ export function definitionCode(
 export function codecImports({ codecs }: Readers, destination: Destination): string[] {
   const inside = { ...destination, folder: `${destination.folder}/${INTERNAL}` };
   return [...codecs].flatMap(([codec, name]) => importOf(codec.export, name, inside, false)[0]);
+}
+
+/** What a list given at run time may still take of the provider's limits on enums. */
+function enumRoomOf({ form, usages }: EmittedForm): Partial<Form> {
+  const room = usages.filter((it) => it.name === "enumValues" || it.name === "characters");
+  const { largeEnumValues, largeEnumCharacters } = form.rules.limits;
+  const left = Object.fromEntries(room.map((it) => [it.name, it.limit - it.count]));
+  return {
+    enumRoom: {
+      ...left,
+      ...(largeEnumValues && largeEnumCharacters && { largeEnumValues, largeEnumCharacters }),
+      ...(form.rules.takesLiteral && { plainOnly: true }),
+    },
+  };
+}
+
+export function choicesIn(forms: EmittedForm[]): string[] {
+  const { shape, graph } = forms.find((it) => it.form.rules.target === "plain")!.form;
+  const shapes = [shape, ...[...graph.paths.keys()].flatMap(slotsOf).map((it) => it.shape)];
+  return [...new Set(choicesOf(shapes.flatMap(membersOf)))];
+}
+
+/** The names that `withChoices` takes, as a last type argument. */
+export function choicesArgument(names: string[]): string {
+  return names.length ? `, ${names.map(stringLiteral).join(" | ")}` : "";
 }
 
 export function targetsType(forms: EmittedForm[]): string {

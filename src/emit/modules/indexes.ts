@@ -5,13 +5,20 @@ import type { Destination, OutputFile } from "./paths.js";
 export const INDEX_VALUES = ["parseJsonLenient", "StructuredError"];
 export const INDEX_TYPES = ["DeepPartial", "Issue", "OutputType", "Repair", "Result", "Stream"];
 
-export function emitIndex(names: string[], destination: Destination): OutputFile {
+export function emitIndex(
+  names: string[],
+  hasTools: boolean,
+  destination: Destination,
+): OutputFile {
   const runtime = specifierOf(RUNTIME, destination);
   const lines = [
     ...names.map(
       (name) => `export { ${name} } from ${specifierOf(moduleFileOf(name), destination)};`,
     ),
     `export { ${INDEX_VALUES.join(", ")} } from ${runtime};`,
+    ...(hasTools
+      ? [`export { ToolError } from ${specifierOf(`${INTERNAL}/tools/error.ts`, destination)};`]
+      : []),
     `export type { ${INDEX_TYPES.filter((it) => !names.includes(it)).join(", ")} } from ${runtime};`,
   ];
   return ["index.ts", moduleText([header("index.ts"), lines.join("\n")])];

@@ -3,7 +3,14 @@ import { posix } from "node:path";
 import type { Declared } from "../../model/shape.js";
 import { docComment, Names, stringLiteral } from "../code.js";
 import { Readers } from "../readers/readers.js";
-import { codecImports, definitionCode, targetsType, type EmittedForm } from "./definition.js";
+import {
+  choicesArgument,
+  choicesIn,
+  codecImports,
+  definitionCode,
+  targetsType,
+  type EmittedForm,
+} from "./definition.js";
 import { CodecTypes, parsedType } from "./parsed.js";
 import {
   header,
@@ -41,7 +48,7 @@ export function emitModules(
   const parsed = parsedType(shape, names.take("Parsed"), names, codecs, name);
   const lines = parsed.declarations.join("\n\n").split("\n");
   const isShort = lines.length <= MAX_SHAPE_LINES && lines.every((it) => it.length <= MAX_LINE);
-  const annotated = `${exported}const ${local}: rt.OutputType<${local}, ${targetsType(forms)}>`;
+  const annotated = `${exported}const ${local}: rt.OutputType<${local}, ${targetsType(forms)}${choicesArgument(choicesIn(forms))}>`;
 
   const text = moduleText([
     header(path, `// Source: ${sourceOf(output, destination)}`),

@@ -1,8 +1,24 @@
 // The two modules of all tools: the short one that calls the user's functions, and the one with the readers.
 import type { DeclaredTool, Shape } from "../../model/shape.js";
-import { block, docComment, list, Names, pascalCase, propertyKey, stringLiteral } from "../code.js";
+import {
+  block,
+  docComment,
+  indent,
+  list,
+  Names,
+  pascalCase,
+  propertyKey,
+  stringLiteral,
+} from "../code.js";
 import { Readers } from "../readers/readers.js";
-import { codecImports, definitionCode, targetsType, type EmittedForm } from "./definition.js";
+import {
+  choicesArgument,
+  choicesIn,
+  codecImports,
+  definitionCode,
+  targetsType,
+  type EmittedForm,
+} from "./definition.js";
 import { READER_LOCALS, wrapped } from "./module.js";
 import { CodecTypes, parsedType } from "./parsed.js";
 import { header, importAll, importOf, INTERNAL, moduleText, RUNTIME } from "./paths.js";
@@ -22,7 +38,7 @@ const PATH = "tools.ts";
 const INNER_PATH = `${INTERNAL}/${PATH}`;
 
 export function emitTools(tools: EmittedTool[], destination: Destination): OutputFile[] {
-  const names = new Names(["rt", "args", TOOLBOX, ...tools.map((it) => it.tool.name)]);
+  const names = new Names(["rt", "args", "context", TOOLBOX, ...tools.map((it) => it.tool.name)]);
   const [internal, toolbox] = [names.take("internal"), names.take("toolbox")];
   const innerNames = new Names(READER_LOCALS);
   const readers = new Readers(innerNames, true);
@@ -30,6 +46,8 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
   const shapes: string[] = [];
   const codecs = new CodecTypes(innerNames);
   const definitions: string[] = [];
+
+  const contexts: string[] = [];
 
   const sections = tools.map(({ tool, parameters, result }) => {
     const { name, wireName, description } = tool;
@@ -61,7 +79,7 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
         definitionCode(constant, { name: hint, wireName, description: about }, forms, readers).code,
       );
       return list(
-        `/* @__PURE__ */ rt.outputType<${source}, ${targetsType(forms)}>(`,
+        `/* @__PURE__ */ rt.outputType<${source}, ${targetsType(forms)}${part === "result" ? "" : choicesArgument(choicesIn(forms))}>(`,
         [`${internal}.${constant}`],
         ")",
       );
@@ -75,21 +93,32 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
     ];
     if (result !== undefined)
       properties.push(`result: ${result && outputType("result", returned, tool.result!, result)}`);
-    const count = tool.parameters?.length ?? 1;
+    const count = tool.parameters.length;
+    const context = tool.context ? typeName("Context") : "unknown";
+    if (tool.context) contexts.push(context);
+    if (tool.context && tool.context !== "optional") properties.push("needsContext: true");
+    const annotation = `${toolbox}.Tool<${args}, ${context}, ${targetsType(parameters)}${choicesArgument(choicesIn(parameters))}>`;
     return [
       `type ${args} = ${argumentsType(tool, fn)};`,
       ...(result ? [`type ${returned} = Awaited<ReturnType<typeof ${fn}>>;`] : []),
+      ...(tool.context ? [`type ${context} = ${contextType(tool, fn)};`] : []),
       ...checks,
       `true satisfies rt.UpToDate<Required<Parameters<typeof ${fn}>>["length"], ${count}, 1>;\n`,
       docComment(wrapped(description)) +
-        block(
-          `export const ${name}: ${toolbox}.Tool<${args}> = /* @__PURE__ */ ${toolbox}.tool({`,
-          [...properties, `run: ${callOf(tool, fn)}`],
-          "});",
+        `export const ${name}: ${annotation} =\n` +
+        indent(
+          block(
+            `/* @__PURE__ */ ${toolbox}.tool({`,
+            [...properties, `run: ${callOf(tool, fn, context)}`],
+            "});",
+          ),
         ),
     ].join("\n");
   });
 
+  const choices = choicesArgument([...new Set(tools.flatMap((it) => choicesIn(it.parameters)))]);
+  const boxArguments =
+    contexts.length || choices ? `<${contexts.join(" & ") || "unknown"}${choices}>` : "";
   shapes.unshift(...codecs.imports(destination, INTERNAL));
   const text = moduleText([
     header(PATH),
@@ -101,7 +130,7 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
     ].join("\n"),
     ...sections,
     list(
-      `export const ${TOOLBOX}: ${toolbox}.Toolbox = /* @__PURE__ */ ${toolbox}.toolbox([`,
+      `export const ${TOOLBOX}: ${toolbox}.Toolbox${boxArguments} = /* @__PURE__ */ ${toolbox}.toolbox([`,
       tools.map((it) => it.tool.name),
       "]);",
     ),
@@ -123,21 +152,33 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
 }
 
 function argumentsType({ parameters }: DeclaredTool, fn: string): string {
-  if (!parameters) return `NonNullable<Parameters<typeof ${fn}>[0]>`;
+  const whole = parameters.indexOf("arguments");
+  if (whole >= 0) return `NonNullable<Parameters<typeof ${fn}>[${whole}]>`;
   const fields = parameters.flatMap((it, i) =>
-    it ? `${propertyKey(it.key)}${it.optional ? "?" : ""}: Parameters<typeof ${fn}>[${i}]` : [],
+    typeof it === "object"
+      ? `${propertyKey(it.key)}${it.optional ? "?" : ""}: Parameters<typeof ${fn}>[${i}]`
+      : [],
   );
   return fields.length
     ? `{\n${fields.map((it) => `  ${it};\n`).join("")}}`
     : "Record<string, never>";
 }
 
-function callOf({ parameters }: DeclaredTool, fn: string): string {
-  if (!parameters) return `(args) => ${fn}(args)`;
-  const values = parameters.map((field) => {
-    if (!field) return "undefined";
-    const key = stringLiteral(field.key);
-    return field.key in Object.prototype ? `rt.own(args, ${key}) as never` : `args[${key}]`;
+function contextType({ parameters, context }: DeclaredTool, fn: string): string {
+  return context === "this"
+    ? `ThisParameterType<typeof ${fn}>`
+    : `Parameters<typeof ${fn}>[${parameters.indexOf("context")}]`;
+}
+
+function callOf({ parameters, context }: DeclaredTool, fn: string, contextName: string): string {
+  const values = parameters.map((it) => {
+    if (typeof it !== "object") return it === "arguments" ? "args" : (it ?? "undefined");
+    const key = stringLiteral(it.key);
+    return it.key in Object.prototype ? `rt.own(args, ${key}) as never` : `args[${key}]`;
   });
-  return list(`(${parameters.some(Boolean) ? "args" : ""}) => ${fn}(`, values, ")", 80);
+  const args = parameters.some((it) => it && it !== "context") ? "args" : context ? "_" : "";
+  const head = `(${args}${context ? `, context: ${contextName}` : ""}) => ${fn}`;
+  return context === "this"
+    ? list(`${head}.call(`, ["context", ...values], ")", 80)
+    : list(`${head}(`, values, ")", 80);
 }

@@ -110,6 +110,8 @@ function testOf({ keyword, value }: Constraint, constant: Constant): string {
       return `rt.${check.tests[value as string]}(v)`;
     case "compile":
       return `${constant(pascalCase(keyword), `/* @__PURE__ */ rt.${check.compiler}(${literal})`)}.test(v)`;
+    case "choice":
+      return `rt.isChoice(v, c, ${literal})`;
     case "inspect":
       throw new Error(`@${keyword} is checked once the items are decoded.`);
   }
@@ -124,6 +126,15 @@ export function spellingsOf(members: readonly Member[], constant: Constant): str
   return !values.length
     ? []
     : [values.length > INLINE_LITERALS || code.includes("\n") ? constant("Values", code) : code];
+}
+
+/** The aliases whose run-time lists the members are held to. */
+export function choicesOf(members: readonly Member[]): string[] {
+  return members.flatMap((it) =>
+    it.kind === "string"
+      ? it.constraints.flatMap(({ keyword, value }) => (keyword === "choices" ? String(value) : []))
+      : [],
+  );
 }
 
 /** Statements that check an array or a record before its parts are read. */

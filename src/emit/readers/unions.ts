@@ -8,6 +8,7 @@ import {
 } from "../../model/shape.js";
 import {
   ANY_READERS,
+  choicesOf,
   decoderOf,
   encoderOf,
   expectation,
@@ -29,10 +30,19 @@ export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
   const members = membersOf(shape);
   const { constant } = drafting;
   const tests = members.flatMap((member) => testsOf(member, constant));
+  const choices = choicesOf(members);
   const mismatch = (): string =>
     list(
-      "rt.mismatch(",
-      ["v", "c", "key", stringLiteral(expectation(shape)), SELF, ...spellingsOf(members, constant)],
+      choices.length ? "rt.wrongChoice(" : "rt.mismatch(",
+      [
+        ...(choices.length ? [jsonLiteral(choices)] : []),
+        "v",
+        "c",
+        "key",
+        stringLiteral(expectation(shape)),
+        SELF,
+        ...spellingsOf(members, constant),
+      ],
       ")",
       90,
     );

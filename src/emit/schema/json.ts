@@ -1,6 +1,14 @@
 // Schema files are read in pull requests, so short parts take one line and a new key adds one line.
+import { fillSchema } from "../../../templates/runtime/choices.js";
+
 const MAX_LINE = 72;
 const MAX_KEY_LIST = 40;
+
+/** As `schema()` gives it, without the marks of `@choices`. */
+export function emitSchemaFile(schema: object): string {
+  const text = emitJson(schema);
+  return text.includes('"choices": "') ? emitJson(JSON.parse(fillSchema(text, {}))) : text;
+}
 
 export function emitJson(json: unknown): string {
   return `${print(json, "", "")}\n`;

@@ -117,7 +117,9 @@ export function emitSchema(
     const anyOf = members.map((member) => shapeNode(member, path));
     const { body } = anyOf[0]!;
     const isSimple =
-      /^(?:string|number|integer|boolean)$/.test(String(body["type"])) && !body["enum"];
+      /^(?:string|number|integer|boolean)$/.test(String(body["type"])) &&
+      !body["enum"] &&
+      !body["choices"];
     const isNullable = members.length === 2 && members[1]!.kind === "null";
     return graph.node(
       isSimple && isNullable ? { ...body, type: [body["type"], "null"] } : { anyOf },

@@ -149,7 +149,15 @@ function addTag(doc: Doc, { name, argument, inSentence }: RawTag, at: Source): R
     message: `@${name} needs ${what}, but has ${argument ? JSON.stringify(argument) : "nothing"}.`,
     fix: "Correct the value; prose goes before the tags, or on a line of its own.",
   });
-  if (isKeyword(name)) {
+  if (name === "choices") {
+    if (argument) return needs("nothing");
+    if (!ts.isTypeAliasDeclaration(doc.node))
+      return {
+        message: "@choices needs an alias, whose name is the key for withChoices.",
+        fix: "Declare /** @choices */ type Label = string, and use that here.",
+      };
+    doc.constraints.push({ keyword: name, value: doc.node.name.text, at });
+  } else if (isKeyword(name)) {
     const read = CONSTRAINTS[name].read(argument);
     if ("needs" in read) return needs(read.needs);
     if (read.value !== false) doc.constraints.push({ keyword: name, value: read.value, at });

@@ -9,38 +9,48 @@ import { alternativesOf, constituentsOf, isUndefined, PRIMITIVE } from "../compi
 /** `ctx`, `_context`, `runContext`, `request_ctx` and the like. */
 const CONTEXT_NAME = /(?:(?:^|[_$])(?:ctx|context)|Ctx|Context|CTX|CONTEXT)[_$\d]*$/;
 
-/** Reports each such parameter, and says whether there was one. */
-export function refuseContext(
+/** The parameter that takes the caller's context: `this`, or one tagged `@context`. `false` after a problem. */
+export function contextOf(
   session: Session,
   symbol: TS.Symbol,
   signature: TS.Signature,
   tool: string,
-): boolean {
+): TS.Symbol | undefined | false {
   const implementation = implementationOf(symbol)?.parameters.filter(
     (it) => it.name.getText() !== "this",
   );
-  const contexts = signature.parameters.filter((it, i) =>
-    isContext(session, it, implementation?.[i]),
+  const nodesOf = (i: number): TS.ParameterDeclaration[] =>
+    [signature.parameters[i]!.valueDeclaration, implementation?.[i]].filter(
+      Boolean,
+    ) as TS.ParameterDeclaration[];
+  const contexts = signature.parameters.filter((_, i) => nodesOf(i).some(isTagged));
+  const untagged = signature.parameters.filter(
+    (it, i) => !contexts.includes(it) && looksLikeContext(session, it, nodesOf(i)),
   );
   const self = signature.thisParameter;
   if (self && !isUnused(session.checker.getTypeOfSymbol(self))) contexts.unshift(self);
+  // Until packages are loaded, a string type from one looks like `any`.
+  if (contexts.length + untagged.length) session.needsFullLoad = true;
 
-  for (const it of contexts) {
-    // Until packages are loaded, a string type from one looks like `any`.
-    session.needsFullLoad = true;
-    const node = it.valueDeclaration as TS.ParameterDeclaration;
-    const wrap = "Tag a function without it, which supplies it and calls this one.";
-    session.report({
-      at: sourceOf(node),
-      path: ts.isIdentifier(node.name) ? childPath(tool, node.name.text) : tool,
-      code: "signature",
-      message:
-        "This parameter is the caller's context, which the model must not choose and dispatch cannot supply.",
-      fix:
-        it === self ? wrap : `${wrap} If the model is meant to fill it in, give it another name.`,
-    });
+  const refuse = (parameter: TS.Symbol, message: string, fix: string): void => {
+    const node = parameter.valueDeclaration as TS.ParameterDeclaration;
+    const path = ts.isIdentifier(node.name) ? childPath(tool, node.name.text) : tool;
+    session.report({ at: sourceOf(node), path, code: "signature", message, fix });
+  };
+  for (const it of untagged) {
+    refuse(
+      it,
+      "This parameter looks like the caller's context, which the model must not choose.",
+      "Tag it /** @context */, and supply it with tools.with(…). If the model is meant to fill it in, give it another name.",
+    );
   }
-  return contexts.length > 0;
+  for (const it of contexts.slice(1))
+    refuse(it, "A tool takes one context.", "Put all that it needs in one object.");
+  return untagged.length || contexts.length > 1 ? false : contexts[0];
+}
+
+function isTagged(node: TS.Node): boolean {
+  return commentsOf(node).some((it) => it.kind === "doc" && /(?:^|\s)@context\b/.test(it.body));
 }
 
 /** The function with the body, whose names may differ from those in its declared type. */
@@ -59,23 +69,17 @@ function implementationOf(symbol: TS.Symbol): TS.SignatureDeclaration | undefine
   return value && ts.isFunctionLike(value) ? value : undefined;
 }
 
-function isContext(
+function looksLikeContext(
   session: Session,
   parameter: TS.Symbol,
-  implemented: TS.ParameterDeclaration | undefined,
+  nodes: TS.ParameterDeclaration[],
 ): boolean {
-  const declared = parameter.valueDeclaration as TS.ParameterDeclaration;
-  if (session.docsOf(declared).some((doc) => doc.ignore)) return false;
-  const nodes = implemented ? [declared, implemented] : [declared];
-  const isTagged = nodes
-    .flatMap(commentsOf)
-    .some((it) => it.kind === "doc" && /(?:^|\s)@context\b/.test(it.body));
   return (
-    isTagged ||
-    (nodes.some((node) => CONTEXT_NAME.test(nameOf(node))) &&
-      alternativesOf(session.checker.getTypeOfSymbol(parameter)).some((it) =>
-        mayBeObject(session, it),
-      ))
+    !session.docsOf(nodes[0]!).some((doc) => doc.ignore) &&
+    nodes.some((node) => CONTEXT_NAME.test(nameOf(node))) &&
+    alternativesOf(session.checker.getTypeOfSymbol(parameter)).some((it) =>
+      mayBeObject(session, it),
+    )
   );
 }
 

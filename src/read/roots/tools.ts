@@ -11,7 +11,7 @@ import {
   type Shape,
 } from "../../model/shape.js";
 import { fillContainers, USUAL_RULES } from "../shapes/containers.js";
-import { refuseContext } from "./context-parameters.js";
+import { contextOf } from "./context-parameters.js";
 import type { Doc } from "../comments/docs.js";
 import { exportOf, exportPathOf } from "./exports.js";
 import { awaited, writtenWithComment } from "../trace/follow.js";
@@ -64,7 +64,9 @@ export function readTool(
       "Tag a function that calls it with fixed types.",
     );
   }
-  if (refuseContext(session, symbol, signature, name)) return undefined;
+  const context = contextOf(session, symbol, signature, name);
+  if (context === false) return undefined;
+  const asked = signature.parameters.filter((it) => it !== context);
 
   const notes = new Map(
     [...(doc.description ?? "").matchAll(PARAM_TAG)].map((it) => [it[1] ?? it[2]!, it[3]!]),
@@ -85,7 +87,7 @@ export function readTool(
         fix,
       });
   }
-  const fields = signature.parameters.map((it) => readParameter(session, it, name, notes));
+  const fields = asked.map((it) => readParameter(session, it, name, notes));
   const result = readResult(session, signature, name);
   if (!fillContainers(session)) return undefined;
 
@@ -97,7 +99,7 @@ export function readTool(
     only.shape.to.kind === "object" &&
     !only.shape.to.index;
   if (!isWhole)
-    for (const it of signature.parameters)
+    for (const it of asked)
       checkNamed(session, it.valueDeclaration as TS.ParameterDeclaration, name);
   const named: Ref = {
     kind: "ref",
@@ -108,7 +110,16 @@ export function readTool(
     wireName: wireNameOf(session, doc.tool, name, at, "tool"),
     description,
     shape: isWhole ? withNotes(only.shape as Ref, notes) : named,
-    parameters: isWhole ? undefined : fields,
+    parameters: signature.parameters.map((it) =>
+      it === context ? "context" : isWhole ? "arguments" : fields[asked.indexOf(it)],
+    ),
+    context:
+      context &&
+      (context === signature.thisParameter
+        ? "this"
+        : isOptional(context.valueDeclaration as TS.ParameterDeclaration)
+          ? "optional"
+          : "required"),
     result,
     at,
     export: exportOf(loader, node, path),
@@ -171,8 +182,7 @@ function readParameter(
     docs: session.docsOf(node),
     node,
   };
-  const isOptional = !!(node.questionToken ?? node.initializer ?? node.dotDotDotToken);
-  const field = readField(session, key, type, isOptional, written, {
+  const field = readField(session, key, type, isOptional(node), written, {
     path,
     node,
     parent: undefined,
@@ -187,6 +197,10 @@ function readParameter(
     isLiteral ? `Default: ${node.initializer.getText()}` : undefined,
   );
   return { ...field, shape: described(field.shape, note) };
+}
+
+function isOptional(node: TS.ParameterDeclaration): boolean {
+  return !!(node.questionToken ?? node.initializer ?? node.dotDotDotToken);
 }
 
 function checkNamed(session: Session, node: TS.ParameterDeclaration, path: string): void {

@@ -42,6 +42,8 @@ export interface Context {
   repairs: number;
   depth: number;
   repairer: Repairer | undefined;
+  /** The values of each `@choices` alias that has been given some. */
+  choices: Choices | undefined;
   /** Set while a typed value is read for encoding. */
   typed: Typed | undefined;
   /** Keys of a typed value that were left out. */
@@ -49,6 +51,8 @@ export interface Context {
   /** What unions have already tried on each value. */
   tried: Map<unknown, Attempt[]> | undefined;
 }
+
+export type Choices = ReadonlyMap<string, ReadonlySet<string>>;
 
 export interface Typed {
   /** Whether all undeclared keys are left out, and not only those tagged `@ignore`. */
@@ -63,13 +67,14 @@ export interface Attempt {
   context: Context;
 }
 
-export function createContext(repairer?: Repairer): Context {
+export function createContext(repairer?: Repairer, choices?: Choices): Context {
   return {
     notes: [],
     failures: 0,
     repairs: 0,
     depth: 0,
     repairer,
+    choices,
     typed: undefined,
     dropped: 0,
     tried: undefined,

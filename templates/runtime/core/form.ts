@@ -1,4 +1,4 @@
-import type { Repairer, Reader } from "./context.js";
+import type { Choices, Repairer, Reader } from "./context.js";
 import type { StructuredError } from "./error.js";
 import { layoutTable, type Layouts, type LayoutTable } from "./layout.js";
 import { createRepairer } from "./repairer.js";
@@ -14,6 +14,16 @@ export type OptionalKeys = "in-place" | "last" | "nullable";
 /** What a schema uses of each limit that holds for a whole request. */
 export type Budget = Record<string, [used: number, limit: number]>;
 
+/** What lists that are given at run time may still take of a provider's limits on enums. */
+export interface EnumRoom {
+  enumValues?: number;
+  characters?: number;
+  largeEnumValues?: number;
+  largeEnumCharacters?: number;
+  /** A value that JSON has to escape cannot be in an enum. */
+  plainOnly?: true;
+}
+
 /** One target's way of writing a type as JSON. */
 export interface Form {
   read: Reader;
@@ -27,6 +37,8 @@ export interface Form {
   /** The value travels as `{ "value": … }`. */
   wrapped?: true;
   budget?: Budget;
+  enumRoom?: EnumRoom;
+  choices?: Choices;
 }
 
 /** A type in one of its forms. */

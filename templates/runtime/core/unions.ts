@@ -21,7 +21,7 @@ export function attempt(reader: Reader, v: unknown, c: Context, repairer?: Repai
   const earlier = tried?.get(v);
   const known = earlier?.find((it) => it.reader === reader && it.context.repairer === repairer);
   if (known) return known;
-  const context = createContext(repairer);
+  const context = createContext(repairer, c.choices);
   context.depth = c.depth;
   context.typed = c.typed;
   context.tried = c.tried;

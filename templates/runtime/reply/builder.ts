@@ -2,6 +2,7 @@
 import {
   accepts,
   createContext,
+  type Choices,
   type Context,
   type Repairer,
   type Reader,
@@ -73,15 +74,17 @@ export class Builder {
 
   private readonly table: LayoutTable;
   private readonly context: Context;
+  /** Where a string that is still growing stands. */
+  private growing: Frame | undefined;
   private top: Frame = frameOf(undefined, false, undefined);
 
-  constructor(table: LayoutTable, repairer?: Repairer) {
+  constructor(table: LayoutTable, repairer?: Repairer, choices?: Choices) {
     this.table = table;
-    this.context = createContext(repairer);
+    this.context = createContext(repairer, choices);
   }
 
   reset(reader: Reader): void {
-    this.root = undefined;
+    this.root = this.growing = undefined;
     this.hasContent = false;
     this.top = frameOf(undefined, false, reader);
   }
@@ -107,12 +110,13 @@ export class Builder {
     const frame = this.top;
     const { reader } = frame;
     if (reader !== string && !(reader && this.table.get(reader)?.text)) return;
-    if (!isFixedOnceIn(frame)) this.store(frame, soFar);
+    if (!isFixedOnceIn(frame)) this.store((this.growing = frame), soFar);
     this.hasContent = true;
   }
 
   value(scalar: unknown): void {
     const frame = this.top;
+    this.growing = undefined;
     this.read(frame, frame.reader, scalar);
     if (frame.members && scalar !== null) this.narrow(frame, this.taking(frame, scalar));
     this.advance(frame);
@@ -142,6 +146,19 @@ export class Builder {
 
   protected isOpen(): boolean {
     return !!this.top.parent;
+  }
+
+  /** Whether the string under `key` of `holder`, or at the root, is still growing. */
+  isGrowing(holder: unknown, key: unknown): boolean {
+    let frame = this.growing;
+    while (frame?.parent && standsForItem(frame.layout)) frame = frame.parent;
+    if (!frame?.parent) return !!frame && holder === undefined;
+    const { into } = frame.layout;
+    if (into === "entry")
+      return frame.parent.out === holder && String((frame.out as Fields)["key"]) === String(key);
+    const own =
+      into === "tuple" ? frame.fieldIndex : frame.isArray ? frame.offset + frame.count : frame.key;
+    return frame.out === holder && String(own) === String(key);
   }
 
   /** The containers that may still change. */

@@ -45,7 +45,10 @@ function literalsOf(form: Form): Literal[] {
     known.set(form, []);
     read(
       NaN,
-      createContext((_v, _c, _key, _expected, _reader, literals = []) => known.set(form, literals)),
+      createContext(
+        (_v, _c, _key, _expected, _reader, literals = []) => known.set(form, literals),
+        form.choices,
+      ),
     );
   }
   return known.get(form)!;

@@ -13,7 +13,7 @@ import {
 } from "../core/form.js";
 import { anyJson, nonNullJson, objectJson } from "../core/json.js";
 import type { LayoutTable } from "../core/layout.js";
-import { isPlain, put, type Fields } from "../core/objects.js";
+import { isPlain, own, put, type Fields } from "../core/objects.js";
 import { isEnvelope, soleListKey, takesArrays } from "../reply/root.js";
 import type { JsonScanner } from "../reply/scanner.js";
 
@@ -46,6 +46,8 @@ export interface Stream<T> {
   push(chunk: string): DeepPartial<T> | undefined;
   /** The partial value with a new identity. Finished parts are shared between snapshots. */
   snapshot(): DeepPartial<T> | undefined;
+  /** Whether the part at this path of the partial value is complete, so that no later chunk adds to it. */
+  isDone(path: readonly (string | number)[]): boolean;
   /** Validates the whole reply, as `fromText` does. */
   end(): T;
   safeEnd(): Result<T>;
@@ -67,7 +69,7 @@ class PartialValue extends Builder implements Listener {
   private isAtTop = false;
 
   constructor(type: NamedForm, table: LayoutTable, repair: boolean) {
-    super(table, repairerOf(type.form, repair));
+    super(table, repairerOf(type.form, repair), type.form.choices);
     this.type = type;
     this.repairs = repair;
     this.rootReader = type.form.read;
@@ -189,9 +191,29 @@ export function createStream<T>(
       const value = partial.current();
       return copyOpen(value, new Set([value, ...partial.openContainers()])) as DeepPartial<T>;
     },
+    isDone(path) {
+      const open = partial.openContainers();
+      let [holder, value]: unknown[] = [undefined, partial.current()];
+      for (const key of path) {
+        if (value === undefined || !open.includes(value)) break;
+        [holder, value] = [value, partAt(value, key)];
+      }
+      if (value === undefined) return false;
+      return (
+        !open.includes(value) &&
+        !(typeof value === "string" && partial.isGrowing(holder, path[path.length - 1]))
+      );
+    },
     end: () => unwrap(safeEnd()),
     safeEnd,
   };
+}
+
+function partAt(container: unknown, key: string | number): unknown {
+  if (container instanceof Map) return container.get(key);
+  return container instanceof Set
+    ? Array.from(container)[Number(key)]
+    : own(container as Fields, String(key));
 }
 
 function copyOpen(value: unknown, open: Set<unknown>): unknown {

@@ -110,7 +110,7 @@ function noted(repair: RepairKind, outcome: Attempt, key?: Key): Attempt {
   return outcome;
 }
 
-function run({ read }: Form, v: unknown, repairer: Repairer | undefined): Attempt {
-  const context = createContext(repairer);
+function run({ read, choices }: Form, v: unknown, repairer: Repairer | undefined): Attempt {
+  const context = createContext(repairer, choices);
   return { reader: read, value: read(v, context, undefined), context };
 }
