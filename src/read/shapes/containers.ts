@@ -1,5 +1,6 @@
 // Gives each array, tuple and object type its one container. Containers are filled from a work
 // list, so a cycle needs no special case and a deep type needs no deep stack.
+import { annotationToPaste, type Problem } from "../../diagnostics/problem.js";
 import type { Constraints } from "../../model/constraints.js";
 import type { Codec, Container, Ref } from "../../model/shape.js";
 import { areAlike, hashOf } from "../trace/alike.js";
@@ -51,11 +52,15 @@ export interface Job extends Match, Pick<Kind, "items"> {
 type Fill = (session: Session, job: Job) => Partial<Container>;
 
 const MAX_SELF_NESTING = 50;
-const MAX_CONTAINERS = 50_000;
+/** Fields, plus one for each container. Their schema would run to megabytes, and reading them to minutes. */
+const MAX_PARTS = 50_000;
 
 const stateOf = perSession(() => ({
   containers: new Map<string, { origin: Origin; container: Container }[]>(),
   jobs: [] as [Job, Fill][],
+  /** Of the root that is being read, in all and by the place where they were first met. */
+  parts: 0,
+  partsAt: new Map<TS.Node, { place: Place; parts: number }>(),
 }));
 
 export function containerOf(
@@ -114,6 +119,10 @@ export function containerOf(
       at: sourceOf(declaration ?? place.node),
     } as Container;
     candidates.push({ origin, container });
+    const parts = 1 + (kind.is === "object" ? type.getProperties().length : 0);
+    const earlier = state.partsAt.get(place.node) ?? { place, parts: 0 };
+    state.partsAt.set(place.node, { ...earlier, parts: earlier.parts + parts });
+    state.parts += parts;
     const depth = (place.parent?.depth ?? 0) + 1;
     state.jobs.push([
       { type, items, origin, place, container, constraints, open: opens.length > 0, depth },
@@ -154,21 +163,47 @@ function nameOf({ parts }: Origin): string | undefined {
   return ts.getNameOfDeclaration(symbol.declarations![0])?.getText();
 }
 
-/** Fills every container that has been asked for. False if the type has no end; none of it may then be used. */
+function tooLarge(session: Session): Problem {
+  const heaviest = [...stateOf(session, undefined).partsAt.values()]
+    .toSorted((a, b) => b.parts - a.parts)
+    .slice(0, 3);
+  const at = sourceOf(heaviest[0]!.place.node);
+  const listed = heaviest.map(({ place, parts }) => `${place.path.slice(0, 200)} (${parts})`);
+  return {
+    at,
+    path: undefined,
+    code: "limit",
+    message: `This type has more than ${MAX_PARTS} fields in all, which no model can use. Most come in through ${listed.join(", ")}.`,
+    fix: `Take the fields that you need with Pick, or tag optional ones @ignore.${annotationToPaste(at, "@ignore")}`,
+  };
+}
+
+function endless({ place }: Job): Problem {
+  return {
+    at: sourceOf(place.node),
+    path: place.path.slice(0, 200),
+    code: "limit",
+    message: "This type expands without end: each level is a new, larger type.",
+    fix: "Let the recursion use the same type arguments at every level.",
+  };
+}
+
+/** Fills every container that has been asked for. False if the type is too large; none of it may then be used. */
 export function fillContainers(session: Session): boolean {
+  const isFilled = fillAll(session);
   const state = stateOf(session, undefined);
-  let count = 0;
+  state.parts = 0;
+  state.partsAt.clear();
+  return isFilled;
+}
+
+function fillAll(session: Session): boolean {
+  const state = stateOf(session, undefined);
   for (let next = state.jobs.pop(); next; next = state.jobs.pop()) {
     const [job, fill] = next;
-    const endless = ++count > MAX_CONTAINERS ? job : endlessAncestor(job);
-    if (endless) {
-      session.report({
-        at: sourceOf(endless.place.node),
-        path: endless.place.path.slice(0, 200),
-        code: "limit",
-        message: "This type expands without end: each level is a new, larger type.",
-        fix: "Let the recursion use the same type arguments at every level.",
-      });
+    const ancestor = endlessAncestor(job);
+    if (ancestor || state.parts > MAX_PARTS) {
+      session.report(ancestor ? endless(ancestor) : tooLarge(session));
       state.jobs.length = 0;
       state.containers.clear();
       return false;

@@ -1,7 +1,7 @@
 // Which kind of container an object type is, or why it is none.
 import { codecToPaste } from "../../diagnostics/problem.js";
 import { builtinName, constituentsOf, objectFlagsOf } from "../compiler/questions.js";
-import { isForeign, ts, type TS } from "../compiler/ts.js";
+import { isForeign, isLib, ts, type TS } from "../compiler/ts.js";
 import type { Session } from "../session.js";
 import { isBrand, notData, type Refusal } from "./scalars.js";
 
@@ -71,11 +71,21 @@ function isFunction(type: TS.Type, builtin: string | undefined): boolean {
   );
 }
 
+/** A method of a class or a built-in. */
+function isInstanceMethod({ declarations = [] }: TS.Symbol): boolean {
+  return declarations.some((it) =>
+    ts.isMethodDeclaration(it) ? ts.isClassLike(it.parent) : ts.isMethodSignature(it) && isLib(it),
+  );
+}
+
 /** What makes a type more than its data. */
 function behaviourOf(type: TS.Type, builtin: string | undefined): string | undefined {
   const methods = type.getProperties().filter((it) => it.flags & ts.SymbolFlags.Method);
   if (builtin && (builtin.endsWith("Error") || methods.length))
     return "is a built-in type with no JSON form";
+  // As `DeepPartial` makes of a DOM object.
+  const copied = objectFlagsOf(type) & ts.ObjectFlags.Mapped && type.getProperties().find(isInstanceMethod);
+  if (copied) return `is made from an object with behaviour (${copied.name})`;
   if (!type.symbol || !(type.symbol.flags & ts.SymbolFlags.Class)) {
     // Packages declare classes as interfaces too. One error says more than one for each method.
     const method = methods.find((it) => !(it.flags & ts.SymbolFlags.Optional));

@@ -80,8 +80,12 @@ function originsFor(
   if (exact && !found.some((it) => it.uncertain)) return found;
 
   // Only one of these is the member's real origin. If the choice would change a constraint, none is picked.
-  const unknown = fitting((part) => isUnknown(part) || constituentFor(session, part, member, true));
-  const candidates = [...found, ...(unknown?.filter((it) => it.parts.some(isUnknown)) ?? [])];
+  const unknown = origins.filter(
+    ({ parts }) =>
+      parts.some(isUnknown) &&
+      parts.every((part) => isUnknown(part) || constituentFor(session, part, member, true)),
+  );
+  const candidates = [...found, ...unknown];
   const docsOf = (origin: Origin): string => origin.docs.map(idOf).join();
   const [first, ...others] = candidates;
   const isAgreed = others.every((it) => docsOf(it) === docsOf(first!) && areAlike(it, first!));
@@ -151,8 +155,10 @@ function hasBindings({ checker }: Session, type: TS.Type, { scope }: Part): bool
   );
   const actual = instantiationOf(type).flatMap((it) => alternativesOf(it.argument));
   if (written.includes(undefined) || !actual.length) return true;
+  const same = new Set(written);
   return actual.every(
     (it) =>
+      same.has(it) ||
       it.flags & ts.TypeFlags.TypeParameter ||
       written.some((own) => isEquivalent(checker, own!, it)),
   );
@@ -175,6 +181,10 @@ function couldBe(origins: Origin[], type: TS.Type): boolean {
   );
 }
 
+/** Comparing a literal with an object type is slow, and the checker never folds it into one. */
+const canFold = (type: TS.Type): boolean =>
+  constituentsOf(type).some((it) => !(it.flags & ts.TypeFlags.Object));
+
 /** The checker folds `Email | "none"` into `string`, which would put the literal under the constraint. */
 function foldedLiteral(
   { checker }: Session,
@@ -184,7 +194,7 @@ function foldedLiteral(
   const type = typeOfOrigin(origin);
   if (!type || origin.uncertain || !(type.flags & PRIMITIVE) || isNullish(type)) return [];
   const covering = [...typesOf].filter(([, types]) =>
-    types.some((it) => checker.isTypeAssignableTo(type, it)),
+    types.some((it) => canFold(it) && checker.isTypeAssignableTo(type, it)),
   );
   const isNarrowed = ([other]: [Origin, TS.Type[]]): boolean =>
     other.docs.some((doc) => isConstraining(doc) && !origin.docs.includes(doc));
