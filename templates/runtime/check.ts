@@ -205,10 +205,19 @@ type Parts<T> =
           : Fields<T>;
 
 type Elements<T extends readonly unknown[]> = "0" extends keyof T
-  ? { [Key in keyof T as Key extends `${number}` ? `Element ${Key}` : never]: T[Key] } & {
+  ? {
+      [Key in keyof T as Key extends `${number}` ? `Element ${Key}` : never]: Element<
+        T[Key],
+        T[number]
+      >;
+    } & {
       [Key in number extends T["length"] ? "A rest element" : never]: T[number];
     }
   : { "An item of an array": T[number] };
+
+/** In `[unknown, ...unknown[]] & string[]`, the items say more than the element does. */
+type Element<Own, Item> =
+  IsUnknown<Own> extends true ? Item : [Item] extends [Extract<Own, Scalar>] ? Item : Own;
 
 type Fields<T> = {
   [

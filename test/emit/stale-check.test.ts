@@ -5,7 +5,7 @@ import { randomTypes, sourceOf } from "../support/random-types.js";
 
 const nested = (inner, levels) => "{ a: ".repeat(levels) + inner + "[] }".repeat(levels);
 
-/** Each type as it was generated from, and as it was changed to. `Self` is its own name. */
+/** Each type as it was generated from, and as it was changed to, and any tag. `Self` is its own name. */
 const CHANGES = [
   ["{ a: string }", "{ a: string; b: number }"],
   ["{ a: string }", "{ a: string; b?: number }"],
@@ -53,27 +53,61 @@ const CHANGES = [
   ["{ v: { a: 1 } } | { v: { b: 1 } }", "{ v: { a: 1 } } | { v: { b: 1; c?: 1 } }"],
   ["{ from: Place; to: Place }", "{ from: Place; to: { at: { x: number; z?: number } } }"],
   ["{ a: string; kids: Self[] }", "{ a: string; kids: { a: string; b?: 1; kids: Self[] }[] }"],
+  ["{ a: Money }", "{ a: string }"],
+  ["{ a: Money }", "{ a: Money | null }"],
+  ["{ a: Money }", "{ a: any }"],
+  ["{ a?: Money[] }", "{ a?: { cents: number }[] }"],
+  ["{ a: Money | { b: 1 } }", "{ a: Money | { b: 1; c?: 1 } }"],
+  ["{ a: Shade | boolean }", "{ a: Shade.Dark | boolean }"],
+  ["{ a: Date | bigint }", "{ a: Date }"],
+  ['{ k: "a"; v: Money } | { k: "b" }', '{ k: "a"; v: Money[] } | { k: "b" }'],
+  ["Money", "Money[]"],
+  [
+    `{ ${"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQ".replace(/./g, "$&: Money; ")} }`,
+    "{ a: Money }",
+  ],
+  ["{ a: Json }", "{ a: Exclude<Json, null> }"],
+  ["{ a?: Json }", "{ a?: Json | Date }"],
+  ["{ a: Json }", "{ a: string | number | boolean | null | string[] }"],
+  ["Record<string, 1 | null | undefined>", "Record<string, 1 | undefined>"],
+  ["[string, ...string[]] & string[]", "string[]"],
+  ["{ a?: () => void }", "{ a: () => void }", "@dataOnly"],
+  ["{ a: string | (() => void) }", "{ a: string | number | (() => void) }", "@dataOnly"],
+  ["{ a: { b: 1 } | RegExp | symbol }", "{ a: { b: 1; c?: 1 } | RegExp | symbol }", "@dataOnly"],
+  ["{ a: { b: { c: 1 } }[] | Error }", "{ a: { b: { c: 2 } }[] | Error }", "@dataOnly"],
+  ["{ a?: () => 1; [k: string]: 1 | (() => 1) | undefined }", "{ a?: () => 1 }", "@dataOnly"],
+  ["{ a: (() => 1) | undefined }", "{ a: 1 | undefined }", "@dataOnly"],
+  ["{ a: 1 } | (() => void)", "{ a: 2 } | (() => void)", "@dataOnly"],
   [nested("{ x: 1 }", 60), nested("{ x: 1; y?: 1 }", 60)],
 ];
 
 const SHARED = `enum Level { Low, High }
   type Id = string & { readonly __brand: "Id" };
   interface Place { at: { x: number } }
-  export type { Level, Id, Place };`;
+  type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+  export class Money { cents = 0; add(): void {} }
+  export enum Shade { Dark = "dark", Light = "light" }
+  /** @codec */ export const money = { decode: (_: string) => new Money(), encode: (_: Money) => "" };
+  /** @codec */ export const shade = { decode: (_: number): Shade => Shade.Dark, encode: (_: Shade) => 1 };
+  /** @codec */ export const when = { decode: (_: string): Date | bigint => 1n, encode: (_: Date | bigint) => "" };
+  export type { Level, Id, Place, Json };`;
 
 const sourceAt = (side) =>
   SHARED +
   CHANGES.map(
-    (it, i) => `\n/** @structured */ export type T${i} = ${it[side].replaceAll("Self", `T${i}`)};`,
+    (it, i) =>
+      `\n/** @structured ${it[2] ?? ""} */ export type T${i} = ${it[side].replaceAll("Self", `T${i}`)};`,
   ).join("");
 
 const TOOLS = [
   ["(a: string) { return a; }", "(a: string, b?: number) { return a + b; }"],
   ["(a: { x: 1 }) { return a.x; }", "(a: { x: 1; y?: 1 }) { return a.x; }"],
+  ["(a: Money) { return [a]; }", "(a: Money) { return [a.cents]; }"],
   ["() { return { a: 1 }; }", "() { return { a: 1, b: 2 }; }"],
 ];
 
 const toolsAt = (side) =>
+  'import type { Money } from "./types.js";\n' +
   TOOLS.map((it, i) => `/** @tool */ export function f${i}${it[side]}\n`).join("");
 
 const STRICT = { ...STRICTEST, erasableSyntaxOnly: false, isolatedDeclarations: false };

@@ -49,7 +49,8 @@ export function addCodec(session: Session, loader: Loader, statement: TS.Variabl
   const parameter = decode.parameters[0]!.valueDeclaration as TS.ParameterDeclaration;
   const origins = originsOf(session, parameter.type, undefined);
   const written = (decode.declaration as TS.SignatureDeclaration | undefined)?.type;
-  if (written) checkNames(session, written);
+  const encoded = (encode.parameters[0]!.valueDeclaration as TS.ParameterDeclaration).type;
+  for (const it of [written, encoded]) if (it) checkNames(session, it);
   const [wire, value] = [decode.getTypeParameterAtPosition(0), decode.getReturnType()];
   const fault =
     wireFault(wire, parameter) ??

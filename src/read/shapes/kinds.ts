@@ -84,7 +84,8 @@ function behaviourOf(type: TS.Type, builtin: string | undefined): string | undef
   if (builtin && (builtin.endsWith("Error") || methods.length))
     return "is a built-in type with no JSON form";
   // As `DeepPartial` makes of a DOM object.
-  const copied = objectFlagsOf(type) & ts.ObjectFlags.Mapped && type.getProperties().find(isInstanceMethod);
+  const copied =
+    objectFlagsOf(type) & ts.ObjectFlags.Mapped && type.getProperties().find(isInstanceMethod);
   if (copied) return `is made from an object with behaviour (${copied.name})`;
   if (!type.symbol || !(type.symbol.flags & ts.SymbolFlags.Class)) {
     // Packages declare classes as interfaces too. One error says more than one for each method.
