@@ -3,7 +3,7 @@ import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { beforeAll, describe, expect, test } from "vitest";
 import { grammarRefuses, throughOpenai, validator } from "../support/judges.js";
-import { build, faults, problemsOf, project, TARGETS } from "../support/project.js";
+import { build, faults, project, TARGETS } from "../support/project.js";
 
 const require = createRequire(import.meta.url);
 
@@ -50,12 +50,11 @@ describe("Slack", () => {
   };
 
   test("SectionBlock and KnownBlock", async () => {
-    const targets = ["openai", "selfhosted"];
+    const targets = ["openai", "anthropic", "gemini", "selfhosted"];
     const { KnownBlock, SectionBlock } = await build(source, {
       packages: true,
       types: ["KnownBlock", "SectionBlock"],
       targets,
-      limits: { openai: { depth: 13 } },
     });
     expectRoundTrip(SectionBlock, section);
     const richText = {
@@ -77,19 +76,6 @@ describe("Slack", () => {
     expect(await grammarRefuses(local.schema(), [JSON.stringify(local.toValue(section))])).toEqual(
       [],
     );
-  });
-
-  test("are past what hosted providers take, and the errors say so", async () => {
-    const problems = await problemsOf(source, {
-      packages: true,
-      types: ["KnownBlock", "SectionBlock"],
-      targets: ["anthropic", "openai"],
-    });
-    expect(problems.map((it) => it.message)).toEqual([
-      expect.stringMatching(/13 levels of nested objects; the limit is 10/),
-      expect.stringMatching(/anthropic takes no recursive schema/),
-      expect.stringMatching(/union-typed or nullable places; the limit is 16/),
-    ]);
   });
 });
 
@@ -134,10 +120,12 @@ describe("Octokit's webhooks", () => {
     }
   });
 
-  test("are past OpenAI's limits, and the error says so", async () => {
-    const problems = await problemsOf(source, { packages: true });
-    expect(problems.map((it) => it.message)).toContainEqual(
-      expect.stringMatching(/properties; the limit is 5,000/),
-    );
+  test("fit OpenAI's limits", async () => {
+    const fitted = (await build(source, { packages: true })).Events;
+    expect(throughOpenai(fitted.schema())).toEqual(fitted.schema());
+    for (const { name, payload } of payloads) {
+      const { ok, value } = Events.safeFromValue({ [name]: payload });
+      if (ok) expect(fitted.fromValue(fitted.toValue(value))).toEqual(value);
+    }
   });
 });

@@ -29,6 +29,18 @@ type Box<T> = { item: T };
 interface Pair<A, B> { left: A; right?: B }
 enum Level { Low = 1, High = 5 }
 /** @maxDepth 3 */ interface Tree { label: string; kids: Tree[]; twin?: Tree }
+/** @format date */ type Day = Date;
+/** @codec */
+export const regex = {
+  decode: (source: Letters): RegExp => new RegExp(source),
+  encode: (value: RegExp): Letters => value.source,
+};
+/** @codec */
+export const digits = {
+  decode: (wire: { digits: Record<string, Digit> }): Int8Array => Int8Array.from(Object.values(wire.digits)),
+  encode: (value: Int8Array): { digits: Record<string, Digit> } => ({ digits: Object.fromEntries(value.entries()) }),
+};
+interface Endless { label: string; kids: Endless[]; twin?: Endless }
 `;
 
 const tree = (depth) =>
@@ -96,6 +108,25 @@ const OTHER_LEAVES = [
     json.filter((it) => it !== null),
   ),
   leaf("Tree", "object", tree(3)),
+  leaf(
+    "Day",
+    "string",
+    fc.integer({ min: -9000, max: 30000 }).map((days) => new Date(days * 86_400_000)),
+  ),
+  leaf("RegExp", "string", fc.constantFrom(/a/, /abc/)),
+  leaf("Int8Array", "object", fc.int8Array({ min: 1, max: 9, maxLength: 3 })),
+  leaf("(RegExp | Int8Array | 7)", "mixed", fc.constantFrom(/b/, Int8Array.of(1), 7)),
+  leaf("Endless", "object", tree(5)),
+  // The members of these look alike in some forms.
+  leaf(
+    "(string[] | Record<string, string>)",
+    "mixed",
+    fc.oneof(
+      fc.array(text, { maxLength: 2 }),
+      fc.dictionary(fc.constantFrom("a", "b"), text, { noNullPrototype: true }),
+    ),
+  ),
+  leaf("({ a: 1 | null } | { a?: 1 })", "object", fc.constantFrom({ a: 1 }, { a: null }, {})),
 ];
 
 const KEYS = ["a", "b", "id", "a-b", "name", "value", "constructor", "é"];

@@ -2,7 +2,6 @@
 import {
   membersOf,
   type Literal,
-  type Member,
   type ObjectShape,
   type Ref,
   type Shape,
@@ -10,6 +9,7 @@ import {
 import {
   ANY_READERS,
   decoderOf,
+  encoderOf,
   expectation,
   spellingsOf,
   streamsText,
@@ -20,8 +20,12 @@ import { access } from "./containers.js";
 import { SELF, type Draft, type Drafting } from "./readers.js";
 
 export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
-  if (shape.kind === "any")
-    return { body: `rt.embedded(v, c, key, ${ANY_READERS[shape.accepts]})`, layout: [] };
+  if (shape.kind === "any") {
+    const inner = shape.of
+      ? drafting.plainReader(shape.of, drafting.hint)
+      : ANY_READERS[shape.accepts];
+    return { body: `rt.embedded(v, c, key, ${inner})`, layout: [] };
+  }
   const members = membersOf(shape);
   const { constant } = drafting;
   const tests = members.flatMap((member) => testsOf(member, constant));
@@ -37,7 +41,10 @@ export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
     ...members.flatMap((member) => decoderOf(member) ?? []),
     any?.accepts === "non-null" ? "rt.nonNullJson(v, c, key)" : mismatch(),
   ].join(" ??\n  ");
-  const layout = members.some(streamsText) ? ["text: true"] : [];
+  const layout = [
+    ...(members.some(streamsText) ? ["text: true"] : []),
+    ...members.flatMap(encoderOf),
+  ];
 
   const statements = members.some((it) => it.kind === "null" && it.into)
     ? ["if (v == null) return undefined;"]
@@ -117,7 +124,7 @@ function layoutOf(
   const layout = [list("members: [", members, "]", 70)];
   if (shape.kind !== "union" || !shape.plain || members.length < 2) return layout;
   const typed = [...readers.keys()].map((ref) => {
-    const plain: Member = shape.plain![shape.members.indexOf(ref)]!;
+    const plain = shape.plain![shape.members.indexOf(ref)]!;
     return plain.kind === "null" ? readers.get(ref)! : drafting.plainReader(plain, hintOf(ref));
   });
   return typed.every((it, i) => it === members[i])
@@ -128,12 +135,12 @@ function layoutOf(
 function tagValues(object: ObjectShape, key: string): Literal[] | undefined {
   const field =
     object.kind === "object"
-      ? object.fields.find((it) => it.key === key && !it.optional)
+      ? object.fields.find((it) => it.key === key && !it.optional && it.decodedKey === undefined)
       : undefined;
   const values =
     field &&
     membersOf(field.shape).flatMap<Literal | undefined>((it) =>
-      it.kind === "enum" ? it.values : [undefined],
+      it.kind === "enum" && !it.codec ? it.values : [undefined],
     );
   return values && !values.includes(undefined) ? (values as Literal[]) : undefined;
 }
