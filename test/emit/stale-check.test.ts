@@ -77,6 +77,7 @@ const CHANGES = [
   ["{ a: { b: { c: 1 } }[] | Error }", "{ a: { b: { c: 2 } }[] | Error }", "@dataOnly"],
   ["{ a?: () => 1; [k: string]: 1 | (() => 1) | undefined }", "{ a?: () => 1 }", "@dataOnly"],
   ["{ a: (() => 1) | undefined }", "{ a: 1 | undefined }", "@dataOnly"],
+  ["Record<string, (() => 1) | undefined>", "Record<string, 1 | undefined>", "@dataOnly"],
   ["{ a: 1 } | (() => void)", "{ a: 2 } | (() => void)", "@dataOnly"],
   [nested("{ x: 1 }", 60), nested("{ x: 1; y?: 1 }", 60)],
 ];

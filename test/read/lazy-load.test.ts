@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { emitAll } from "../../src/compile/files.js";
+import { jobOf } from "../../src/build/job.js";
+import { compile } from "../../src/compile/files.js";
 import { invocationOf } from "../../src/config/invocation.js";
 import { loadSettings } from "../../src/config/load.js";
 import { Disk } from "../../src/io/disk.js";
@@ -15,7 +16,8 @@ test("packages and libraries that no type needs are not loaded", () => {
   );
   const disk = new Disk();
   const settings = loadSettings(invocationOf({ cwd: made.dir }), disk);
-  expect(emitAll(readModel(settings, disk, new ParseCache()), settings, disk).types).toEqual(["T"]);
+  const model = readModel(settings, disk, new ParseCache());
+  expect(compile(jobOf(model, settings, disk)).types).toEqual(["T"]);
   expect(disk.facts().filter(([, path]) => path.startsWith(made.path("node_modules")))).toEqual([]);
 });
 

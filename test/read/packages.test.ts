@@ -73,6 +73,7 @@ test("a row of Prisma's generated client needs only a codec for Decimal", () => 
           encode: (value: Prisma.Decimal) => value.toFixed(),
         };
         /** @structured */ export type Row = Order;`,
+      "gen-schemas.config.json": { annotations: { "Order.note": "@maxLength 9" } },
       // Naming an engine keeps Prisma from fetching one; generating does not use it.
       "generate.cjs": `process.env.PRISMA_SCHEMA_ENGINE_BINARY = process.execPath;
         process.env.CHECKPOINT_DISABLE = "1";
@@ -83,6 +84,8 @@ test("a row of Prisma's generated client needs only a codec for Decimal", () => 
   expect(made.exec(process.execPath, "generate.cjs")).toMatchObject({ status: 0 });
   const { properties } = JSON.parse(built(made).read("generated/schemas/plain/Row.strict.json"));
   expect(properties).toMatchObject({ total: { type: "string" }, at: { format: "date-time" } });
+  expect(properties.note.maxLength).toBe(9);
+  expect(properties.tags.items).toEqual({ type: "string" });
   expect(properties.meta).toEqual({});
 });
 

@@ -152,7 +152,7 @@ describe("import endings follow the project", () => {
       "src/a.ts": A,
       "gen-schemas.config.json": { importExtension: ".ts" },
     });
-    expect(made.read("generated/runtime/index.ts")).toContain('"./core/error.ts"');
+    expect(made.read("generated/internal/runtime/index.ts")).toContain('"./core/error.ts"');
   });
 });
 

@@ -48,6 +48,17 @@ describe("annotations", () => {
     expect(problems).toMatchObject([{ code, file: "gen-schemas.config.json" }]);
   });
 
+  test("they reach the fields of a conditional type", async () => {
+    const T = await typeOf(
+      "Pair<1>",
+      "type Pair<X> = X extends 1 ? { a: X; f?: () => X } : never;",
+      {
+        annotations: { "Pair.f": "@ignore" },
+      },
+    );
+    expect(Object.keys(T.schema().properties)).toEqual(["a"]);
+  });
+
   test("the line that an error prints can be pasted, and the cache sees each change", () => {
     const made = project(files);
     const [line] = /"Shop\.Order\.items\.price": "@ignore"/.exec(made.run().stderr);

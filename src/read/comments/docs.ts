@@ -33,6 +33,8 @@ export interface Doc {
   foreign: boolean;
   /** From a base type, where its tags have been judged already. */
   inherited?: boolean;
+  /** From the config. */
+  isAnnotation?: true;
   /** Reported when the declaration is read. */
   faults: (Problem & Skipped)[];
 }
@@ -75,7 +77,7 @@ function readDoc(node: TS.Node, lineComments: boolean): Doc | undefined {
 
 /** The doc that an annotation in the config gives a declaration. */
 export function annotationDoc(node: TS.Node, { comment, at }: Annotation): Doc {
-  const doc: Doc = { node, constraints: [], foreign: false, faults: [] };
+  const doc: Doc = { node, constraints: [], foreign: false, isAnnotation: true, faults: [] };
   const prose = readComment({ kind: "doc", body: comment }, doc, () => at, false);
   doc.description = tidy(withoutPrivateText(prose).replace(DESCRIPTION_TAG, "$1"));
   if (doc.structured ?? doc.tool ?? doc.codec)

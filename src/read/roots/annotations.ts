@@ -3,7 +3,7 @@ import type { Annotation, Problem } from "../../diagnostics/problem.js";
 import { annotationDoc } from "../comments/docs.js";
 import { alternativesOf, builtinName, declarationOf } from "../compiler/questions.js";
 import { isTypeDeclaration, statementsOf } from "../compiler/syntax.js";
-import { isLib, keyOf, ts, type TS } from "../compiler/ts.js";
+import { findNode, isLib, keyOf, ts, type TS } from "../compiler/ts.js";
 import type { Session } from "../session.js";
 
 /** Gives the session a doc for each declaration that a key names. */
@@ -18,9 +18,12 @@ export function annotate(session: Session, annotations: Annotation[]): void {
     const nodes = types.flatMap((type) => {
       const fields = fieldsIn(annotation.key, keyOf(type)!);
       if (fields === undefined) return [];
-      return fields === ""
-        ? [type]
-        : declarationsAt(session, typeOf(session, type), fields.slice(1));
+      if (fields === "") return [type];
+      const found = declarationsAt(session, typeOf(session, type), fields.slice(1));
+      // A generic type may have no fields until it is given arguments, so go by how it is written.
+      const isNamed = (it: TS.Node): boolean =>
+        ts.isTypeElement(it) && keyOf(it) === keyOf(type) + fields;
+      return found.length ? found : (findNode(type, isNamed) ?? []);
     });
     for (const node of new Set(nodes))
       session.annotate(node, annotation, annotationDoc(node, annotation));

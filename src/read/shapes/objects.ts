@@ -15,6 +15,7 @@ import { compareText } from "../../text.js";
 import { withWiderTypes, withWiderParts } from "../trace/wider-types.js";
 import type { Job, Place } from "./containers.js";
 import { defaultOf } from "./defaults.js";
+import { withAnnotations } from "../trace/annotated-fields.js";
 import { lookUp } from "../trace/indexed-access.js";
 import { inside, untracedOrigins } from "./arrays.js";
 import { fieldOf, indexOf, keysOf, type WrittenField, type WrittenIndex } from "../trace/fields.js";
@@ -47,9 +48,12 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
   for (const property of properties) {
     const { name } = property;
     const path = (session.path = childPath(job.place.path, name));
-    const written =
+    const written = withAnnotations(
+      session,
+      property,
       fieldOf(session, job.origin, name) ??
-      undeclaredField(session, property, constraintsInOrigins(session, [job.origin]));
+        undeclaredField(session, property, constraintsInOrigins(session, [job.origin])),
+    );
     const node = written.node && !isLib(written.node) ? written.node : job.place.node;
     const type = session.checker.getTypeOfSymbol(property);
     const place = { path, node, parent: job, rules: job.place.rules };
@@ -257,7 +261,8 @@ function readIndex(
     ),
     { ...inside(job, "[*]"), absentIsUndefined: !nullMeansAbsent(first.type, job) },
   ).shape;
-  if (isNever(value) || keys.some((it) => it.kind === "enum")) return undefined;
+  if ((isNever(value) && !value.hasLeftOut) || keys.some((it) => it.kind === "enum"))
+    return undefined;
   const sorted =
     kept.length > 1
       ? keys.toSorted((a, b) => compareText(JSON.stringify(a), JSON.stringify(b)))

@@ -244,7 +244,8 @@ function readWire(
   );
   const docs = [...new Set([...fieldDocs, ...shared])];
   for (const it of carried) checkHiddenConstraints(session, it, docs, place);
-  const rules = { ...place.rules, insideCodecs: [...place.rules.insideCodecs, codec] };
+  // `decode` is owed the whole of its wire type.
+  const rules = { dataOnly: false, insideCodecs: [...place.rules.insideCodecs, codec] };
   const reading = readShape(
     session,
     wire.type,
