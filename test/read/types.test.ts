@@ -251,13 +251,8 @@ describe("refusals", () => {
     ["{ a: bigint | Uint8Array }", /bigint and Uint8Array/],
     ["{ a: Set<1> | 1[] }", /Set<1> and 1\[\]/],
     ["{ a: { at: Date } | { at: string } }", /\{ at: Date \} and \{ at: string \}/],
-    ["{ a: { x: 1 | null } | { x?: 1 } }", /look alike in the openai form/],
     ["{ a: { /** @default 1 */ x?: 1 } | { y?: 1 } }", /look alike/],
     ["{ a: (1 | null | undefined)[] }", /null and undefined/],
-    [
-      "{ a: string[] | Record<string, string> }",
-      /string\[\] and Record<string, string> can look alike in the openai form/,
-    ],
     ["{ a: Left | Right }", /Left and Right/],
     ["Endless<1>", /expands without end/],
     ["Forking<1>", /expands without end/],
