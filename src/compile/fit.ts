@@ -91,16 +91,22 @@ export function fit(subject: Subject, graph: Graph, rules: Rules, spent: Spent):
 
   function attempt(what: Subject, inside: Graph, plan: Plan): Fitted {
     const form = lower(what, inside, rules, plan);
-    const strict = emitSchema(form, "strict", subject.name);
+    const strict = emitSchema(form, "strict", subject.name, plan.unionsToSave !== undefined);
     return { form, strict, usages: measure(strict, rules, subject.at) };
   }
 
   /** Lists only where the budget of unions, less what other tools took, calls for them. */
   function withFewestLists(what: Subject, inside: Graph, plan: Plan): Fitted {
-    const without = attempt(what, inside, plan);
-    const usage = without.usages.find((it) => it.name === "unions");
-    const unionsToSave = usage?.count ? usage.count + spent.unions - usage.limit : 0;
-    return unionsToSave > 0 ? attempt(what, inside, { ...plan, unionsToSave }) : without;
+    const overspent = ({ usages }: Fitted): number => {
+      const usage = usages.find((it) => it.name === "unions");
+      return usage?.count ? usage.count + spent.unions - usage.limit : 0;
+    };
+    const saving = (unionsToSave: number): Fitted =>
+      attempt(what, inside, { ...plan, unionsToSave });
+    let fitted = attempt(what, inside, plan);
+    if (overspent(fitted) > 0) fitted = saving(0);
+    if (overspent(fitted) > 0) fitted = saving(overspent(fitted));
+    return overspent(fitted) > 0 ? saving(Infinity) : fitted;
   }
 
   function within(depth: number): Fitted {
@@ -119,10 +125,11 @@ export function fit(subject: Subject, graph: Graph, rules: Rules, spent: Spent):
         !it.asText!.has(slot.shape);
     const inside = (it: Plan): Graph => graphOf(top(it), what.name, isOpen(it));
     const tried = (it: Plan): Fitted =>
-      attempt(what, inside(it), {
-        ...it,
-        unionsToSave: rules.limits.unions === undefined ? 0 : Infinity,
-      });
+      attempt(
+        what,
+        inside(it),
+        rules.limits.unions === undefined ? it : { ...it, unionsToSave: Infinity },
+      );
 
     let current = tried(plan);
     for (const { limits, how, candidates } of REMEDIES) {

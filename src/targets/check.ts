@@ -2,7 +2,7 @@
 import { isPlainlyApart } from "../model/overlap.js";
 import { slotPath, slotsOf } from "../model/graph.js";
 import { DECODED } from "../model/decoded.js";
-import { type Problem, type Source } from "../diagnostics/problem.js";
+import { codecToPaste, type Problem, type Source } from "../diagnostics/problem.js";
 import type { DeclaredTool, Shape } from "../model/shape.js";
 import { orList } from "../text.js";
 import type { Lowered } from "./lower.js";
@@ -38,7 +38,7 @@ export function checkUnions(
       path: path(),
       message: `${a} and ${b} can look alike in ${rules.target === "plain" ? "JSON" : `the ${rules.target} form`}, yet decode differently.`,
       fix: clash.some((it) => it.kind === "string")
-        ? ONE_OF_TWO_STRINGS
+        ? `Keep one of them, or say how the union travels as JSON:\n${codecToPaste(`${a} | ${b}`)}`
         : 'Keep one of them, or tell them apart with a literal field such as kind: "…". For any JSON at all, use unknown.',
     });
   };
@@ -48,14 +48,6 @@ export function checkUnions(
   }
   return problems;
 }
-
-const ONE_OF_TWO_STRINGS = `Keep one of them, or say which is meant with a codec, such as:
-
-/** @codec */
-export const dateOrText = {
-  decode: (text: string): Date | string => text,
-  encode: (value: Date | string): string => (value instanceof Date ? value.toISOString() : value),
-};`;
 
 const ANY_NAMES = { anything: "unknown", "non-null": "{}", object: "object" };
 

@@ -49,7 +49,7 @@ export interface Plan {
   readonly described?: ReadonlySet<Shape>;
   /** For a type that was unfolded: each place as it is in the plain form. */
   readonly originals?: ReadonlyMap<Shape, Shape>;
-  /** How many nullable places are to become lists. */
+  /** Set once the budget of unions is short: how many nullable places are to become lists. */
   readonly unionsToSave?: number;
   /** Optional keys that other tools of the request have used. */
   readonly optionalsSpent?: number;

@@ -21,6 +21,13 @@ const CASES = {
     fields(17, (i) => `c${i}: string | null`),
     Object.fromEntries(range(17, (i) => [`c${i}`, i % 2 ? "x" : null])),
   ],
+  Described: [
+    fields(
+      20,
+      (i) => `\n/** Place ${i}. */ a${i}: { street: string; city: string; country: string }`,
+    ),
+    Object.fromEntries(range(20, (i) => [`a${i}`, { street: "s", city: "c", country: "n" }])),
+  ],
   Patch: [fields(30, (i) => `p${i}?: Date | null`), { p28: null, p29: new Date(0) }, { p0: null }],
   Tree: ["{ /** @minLength 1 */ name: string; kids: Tree[] }", tree(0), tree(7)],
   Deep: [nest(13, "Set<number>", (it) => `{ a: ${it} }`), nest(13, new Set([1]), (a) => ({ a }))],
@@ -79,7 +86,7 @@ test("past Anthropic's budgets, as few places as possible become lists, and all 
     Object.values(types[name].for("anthropic").toValue(CASES[name][1])).filter(Array.isArray)
       .length;
   expect(["Optionals", "Columns"].map(lists)).toEqual([2, 1]);
-  for (const name of ["Optionals", "Columns", "Patch"])
+  for (const name of ["Optionals", "Columns", "Patch", "Described"])
     expect(texts(types[name].for("anthropic").schema())).toBe(0);
   expect(faults(types.Optionals.for("anthropic"), { p27: ["a", "b"] })).toEqual(["p27"]);
 });

@@ -50,6 +50,7 @@ export function emitSchema(
   form: Lowered,
   kind: "strict" | "relaxed",
   rootName: string,
+  savesUnions = false,
 ): EmittedSchema {
   const relaxed = kind === "relaxed";
   const rules = relaxed ? plain : form.rules;
@@ -288,7 +289,11 @@ export function emitSchema(
     );
   }
 
-  const { schema, sources } = printSchema(shapeNode(form.shape, rootName), rules.rootRef);
+  const { schema, sources } = printSchema(
+    shapeNode(form.shape, rootName),
+    rules.rootRef,
+    savesUnions,
+  );
   if (texts.common)
     schema["description"] = joinText(schema["description"] as string | undefined, texts.common);
   return {

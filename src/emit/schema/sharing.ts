@@ -97,9 +97,14 @@ function textOf(body: Body, children: SchemaNode[]): string {
 
 const isNodeList = (keyword: string): boolean => keyword === "anyOf" || keyword === "prefixItems";
 
-export function printSchema(root: SchemaNode, rootRef: boolean): WireSchema {
+/** A described reference is an `anyOf` of one, so with `savesUnions` a described part is written in place. */
+export function printSchema(root: SchemaNode, rootRef: boolean, savesUnions: boolean): WireSchema {
+  const isInPlace = ({ body }: SchemaNode): boolean =>
+    savesUnions && !!body.inner && !body.inner.recursive;
+  const partsOf = (node: SchemaNode): SchemaNode[] =>
+    isInPlace(node) ? partsOf(node.body.inner!) : node.children;
   const core = root.body.inner ?? root;
-  const shared = sharedNodes(root);
+  const shared = sharedNodes(root, partsOf);
   const names = new Names();
   const typeNames = new Set([...shared].filter((it) => it.typeName).map(definitionName));
   const pointers = new Map<SchemaNode, string>(rootRef ? [[core, "#"]] : []);
@@ -121,7 +126,7 @@ export function printSchema(root: SchemaNode, rootRef: boolean): WireSchema {
 
   function inline(node: SchemaNode, print = use): Schema {
     const { body } = node;
-    if (body.inner) return annotate(print(body.inner), body);
+    if (body.inner) return annotate(isInPlace(node) ? inline(body.inner) : print(body.inner), body);
     const schema: Schema = {};
     for (const keyword in body) {
       const value = body[keyword];
@@ -166,13 +171,16 @@ function annotate(schema: Schema, { description, default: value }: Body): Schema
   return annotated;
 }
 
-function sharedNodes(root: SchemaNode): Set<SchemaNode> {
+function sharedNodes(
+  root: SchemaNode,
+  partsOf: (node: SchemaNode) => SchemaNode[],
+): Set<SchemaNode> {
   const finished: SchemaNode[] = [];
   const uses = new Map<SchemaNode, number>();
   const visit = (node: SchemaNode): void => {
     if (uses.has(node)) return;
     uses.set(node, 0);
-    node.children.forEach(visit);
+    partsOf(node).forEach(visit);
     finished.push(node);
   };
   visit(root);
@@ -183,7 +191,7 @@ function sharedNodes(root: SchemaNode): Set<SchemaNode> {
     const isShorter =
       count > 1 && (count - 1) * node.size > (count + 1) * (REF_SIZE + definitionName(node).length);
     if (node.recursive || isShorter) shared.add(node);
-    for (const child of node.children)
+    for (const child of partsOf(node))
       uses.set(child, uses.get(child)! + (shared.has(node) ? 1 : count));
   }
   return shared;
