@@ -3,26 +3,16 @@ import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import {
-  fail,
-  isObject,
-  leave,
-  type Context,
-  type Fields,
-  type Path,
-  type Reader,
-} from "../../templates/runtime/index.js";
-import { refusal, unescape } from "./parts.js";
+import { isObject, multipleOf, type Fields } from "../../templates/runtime/index.js";
+import { rulesIn } from "./keywords.js";
+import type { Source } from "./parts.js";
+import { regexOf } from "./patterns.js";
+import { referenceTo, refusal } from "./pointers.js";
 import { schemasIn } from "./positions.js";
-import { DESCRIBED } from "./translate.js";
 
-const OPTIONS = {
-  strict: false,
-  logger: false,
-  ownProperties: true,
-  // The readers check it more closely.
-  multipleOfPrecision: 2,
-} as const;
+const OPTIONS = { strict: false, logger: false, ownProperties: true } as const;
+
+const ROOT = "root";
 
 // An instance keeps all that it compiles, so only the meta-schemas, which are slow to compile, share one.
 const metaCheckers = new Map<unknown, Ajv>();
@@ -30,34 +20,56 @@ const metaCheckers = new Map<unknown, Ajv>();
 /** What is wrong with a value, if anything. */
 export type Judge = (value: unknown) => ErrorObject[] | undefined;
 
-export function compile({ $schema, ...rest }: Fields): Judge {
-  const schema = { ...rest, $async: false as const };
-  const schemas = schemasIn(schema);
+/** Also takes out of `root` the keywords that its draft lacks, so that the translation reads what Ajv does. */
+export function compile(root: Fields): { judge: Judge; fits: Source["fits"] } {
+  const schemas = new Set(schemasIn(root).keys());
   hideIdsInData(schemas);
-  const Dialect = dialectOf(String($schema), [...schemas]);
+  const Dialect = dialectOf(String(root["$schema"]), [...schemas]);
   if (!metaCheckers.has(Dialect)) metaCheckers.set(Dialect, new Dialect(OPTIONS));
   const checker = metaCheckers.get(Dialect)!;
-  if (!checker.validateSchema(schema)) {
+  for (const schema of schemas)
+    for (const keyword of ["$schema", "$async", ...rulesIn(schema)])
+      if (keyword[0] === "$" || !checker.getKeyword(keyword)) delete schema[keyword];
+  if (!checker.validateSchema(root)) {
     const { instancePath, message } = checker.errors![0]!;
     throw refusal(`#${instancePath}`, `it is not JSON Schema: ${message}`);
   }
-  const validator = (allErrors: boolean): ValidateFunction => {
+
+  const instance = (allErrors: boolean): Ajv => {
     const ajv = new Dialect({
       ...OPTIONS,
       allErrors,
       meta: false,
       validateSchema: false,
-      code: { optimize: false },
+      inlineRefs: false,
+      code: {
+        optimize: false,
+        regExp: Object.assign((pattern: string) => regexOf(pattern), { code: "regexOf" }),
+      },
     });
-    return addFormats.default(ajv, { keywords: false }).compile(schema);
+    // Ajv's own is either too strict for 0.07 / 0.01, or too lax for everything else.
+    ajv.removeKeyword("multipleOf").addKeyword({
+      keyword: "multipleOf",
+      type: "number",
+      errors: false,
+      validate: (step: number, value: number) => multipleOf(value, step),
+      error: { message: ({ schema }) => `must be a multiple of ${schema}` },
+    });
+    return addFormats.default(ajv, { keywords: false }).addSchema(root, ROOT);
   };
   try {
-    const quick = validator(false);
+    const ajv = instance(false);
+    const quick = ajv.getSchema(ROOT)!;
     let thorough: ValidateFunction | undefined;
-    return (value) =>
-      quick(value) || (thorough ??= validator(true))(value) ? undefined : thorough.errors!;
+    return {
+      judge: (value) =>
+        quick(value) || (thorough ??= instance(true).getSchema(ROOT)!)(value)
+          ? undefined
+          : thorough.errors!,
+      fits: (pointer, value) => !!ajv.getSchema(ROOT + referenceTo(pointer))!(value),
+    };
   } catch (error) {
-    throw refusal("#", (error as Error).message);
+    throw refusal("#", (error as Error).message.replace(` from id ${ROOT}`, ""));
   }
 }
 
@@ -82,46 +94,4 @@ function hideIdsInData(schemas: Set<Fields>): void {
   for (const schema of schemas)
     for (const keyword of Object.keys(schema))
       if (keyword !== "const" && keyword !== "default") hide(schema[keyword]);
-}
-
-/** `read`, with what it decodes checked against the schema as it was given. */
-export function judged(read: Reader, judge: Judge, base: Path): Reader {
-  return (v, c, key) => {
-    const { failures } = c;
-    const value = read(v, c, key);
-    const all = c.failures === failures && judge(value);
-    if (!all) return value;
-    // What fails below one of these is about an alternative that was not meant.
-    const choices = [
-      ...new Set(
-        all
-          .filter((it) => it.keyword === "contains" || it.keyword === "oneOf")
-          .map((it) => `${it.schemaPath}/`),
-      ),
-    ];
-    const errors = all.filter(
-      (it) =>
-        [...DESCRIBED, "oneOf", "format"].includes(it.keyword) &&
-        !choices.some((choice) => it.schemaPath.startsWith(choice)),
-    );
-    for (const error of errors.length ? errors : all.slice(-1)) report(error, value, base, c);
-    return value;
-  };
-}
-
-function report(
-  { instancePath, keyword, message }: ErrorObject,
-  root: unknown,
-  base: Path,
-  c: Context,
-): void {
-  const path = [...base];
-  let value = root;
-  for (const step of instancePath.split("/").slice(1).map(unescape)) {
-    path.push(Array.isArray(value) ? Number(step) : step);
-    value = (value as Fields)[step];
-  }
-  const mark = c.notes.length;
-  fail(value, c, undefined, `a value that meets ${keyword} (it ${message})`);
-  for (const key of path.toReversed()) leave(c, mark, key);
 }

@@ -4,13 +4,16 @@ import { buildForms } from "../compile/forms.js";
 import { evaluate } from "../emit/readers/evaluate.js";
 import { traitsOf } from "../emit/modules/definition.js";
 import type { Problem } from "../diagnostics/problem.js";
+import { graphOf } from "../model/graph.js";
 import { TARGET_NAMES, type Shape } from "../model/shape.js";
 import type { Limits } from "../targets/rules.js";
-import { compile, judged, type Judge } from "./judge.js";
+import { sourceAt } from "./containers.js";
+import { compile, type Judge } from "./judge.js";
+import { judged } from "./judged.js";
 import { modernize } from "./modernize.js";
-import { refusal } from "./parts.js";
+import { refusal } from "./pointers.js";
 import { copyOf } from "./tighten.js";
-import { sourceAt, translate } from "./translate.js";
+import { translate } from "./translate.js";
 
 export interface DynamicOptions {
   /** The form that it speaks. Default: `openai`. The others are built when `for` asks for them. */
@@ -41,8 +44,8 @@ export function dynamicOutput<T = unknown>(
   if (!isObject(schema)) throw refusal("#", "it is not an object");
   const own = copyOf(schema, 0) as Fields;
   modernize(own);
-  const judge = compile(own);
-  const shape = translate(own);
+  const { judge, fits } = compile(own);
+  const shape = translate(own, fits);
 
   const forms = {} as Record<Target, Form>;
   for (const target of new Set([first, ...TARGET_NAMES])) {
@@ -72,7 +75,8 @@ function formOf(
   if (problems.length) throw refusal(problems[0]!.at!.file, problems[0]!.message);
   const built = forms[0]!;
   const { read: unjudged, layouts } = evaluate(built.form, forms.at(-1)!.form);
-  const read = judged(unjudged, judge, built.form.wrapped ? ["value"] : []);
+  const hasTuples = [...graphOf(shape).paths.keys()].some((it) => it.kind === "tuple");
+  const read = judged(unjudged, judge, built.form.wrapped ? ["value"] : [], hasTuples);
   return {
     ...traitsOf(built),
     read,

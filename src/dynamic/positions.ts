@@ -1,6 +1,6 @@
 // Tells the schemas in a document from its data: examples, defaults, constants and property names.
 import { isObject, type Fields } from "../../templates/runtime/core/objects.js";
-import { targetOf } from "./parts.js";
+import { below, targetOf } from "./pointers.js";
 
 const HOLD_ONE_OR_A_LIST = [
   "items",
@@ -28,17 +28,28 @@ const HOLD_NAMED = [
   "definitions",
 ];
 
-/** The root, and every schema object that a keyword holds or a reference points at. */
-export function schemasIn(root: Fields): Set<Fields> {
-  const schemas = new Set([root]);
-  for (const schema of schemas) {
+/** What a keyword holds, with its pointer: one schema, each of a list, or each of a map. */
+export function heldBy(schema: Fields, pointer: string, keyword: string): Located[] {
+  const value = schema[keyword];
+  if (value === undefined || value === null) return [];
+  if (!Array.isArray(value) && !HOLD_NAMED.includes(keyword))
+    return [[value, below(pointer, keyword)]];
+  return Object.entries(value).map(([key, it]) => [it, below(pointer, keyword, key)]);
+}
+
+export type Located = [schema: unknown, pointer: string];
+
+/** The root, and every schema object that a keyword holds or a reference points at, with its pointer. */
+export function schemasIn(root: Fields): Map<Fields, string> {
+  const schemas = new Map([[root, "#"]]);
+  for (const [schema, pointer] of schemas) {
     const { $ref } = schema;
-    const held = [
-      ...HOLD_ONE_OR_A_LIST.flatMap((it) => schema[it]),
-      ...HOLD_NAMED.flatMap((it) => Object.values(schema[it] ?? {})),
-      typeof $ref === "string" && targetOf($ref, root),
-    ];
-    for (const it of held) if (isObject(it)) schemas.add(it);
+    const held = Object.keys(schema)
+      .filter((it) => HOLD_ONE_OR_A_LIST.includes(it) || HOLD_NAMED.includes(it))
+      .flatMap((it) => heldBy(schema, pointer, it));
+    const target = typeof $ref === "string" && targetOf($ref, root);
+    if (target) held.push([target, decodeURIComponent($ref as string)]);
+    for (const [it, at] of held) if (isObject(it) && !schemas.has(it)) schemas.set(it, at);
   }
   return schemas;
 }

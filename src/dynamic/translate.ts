@@ -1,277 +1,183 @@
 // JSON Schema to model, so that a run-time schema gets the forms and parsers of a compiled type.
+// Where the model has no word for a rule, it is wider than the schema, and Ajv enforces the rule.
 import type { Fields } from "../../templates/runtime/core/objects.js";
-import {
-  CONSTRAINTS,
-  FORMATS,
-  withConstraint,
-  type Constraints,
-  KEYWORDS,
-} from "../model/constraints.js";
-import type { Source } from "../diagnostics/problem.js";
+import { createOverlapFinder } from "../model/overlap.js";
 import {
   isNever,
   joinText,
-  membersOf,
   unionOf,
   type Container,
-  type Field,
-  type Literal,
   type Member,
   type Shape,
 } from "../model/shape.js";
-import { plain } from "../targets/plain.js";
-import { allOf, below, createFlattener, refusal, type Alternative, type Part } from "./parts.js";
+import { arrayContents, objectContents, sourceAt } from "./containers.js";
+import { withoutEmpty } from "./inhabited.js";
+import { describe, has, isStructural, literalsOf, notesOf, valuesOf } from "./keywords.js";
+import {
+  blended,
+  commonTo,
+  createFlattener,
+  holds,
+  idOf,
+  type Alternative,
+  type Part,
+  type Source,
+} from "./parts.js";
+import { refusal } from "./pointers.js";
+import { anyMember, literalMembers, scalarMembers, typesOf } from "./scalars.js";
 
-/** These could add keys or items that a strict schema has no place for. */
-const INEXPRESSIBLE = [
-  "patternProperties",
-  "prefixItems",
-  "if",
-  "dependentSchemas",
-  "$dynamicRef",
-  "$recursiveRef",
-];
+/** Past this many objects and arrays, the deeper ones are any JSON. */
+const MAX_CONTAINERS = 5000;
 
-/** The model has no word for these, so they are described, and left to Ajv. */
-export const DESCRIBED = [
-  "not",
-  "contains",
-  "minContains",
-  "maxContains",
-  "dependentRequired",
-  "dependencies",
-  "propertyNames",
-  "minProperties",
-  "maxProperties",
-];
+type Kind = "object" | "array";
 
-/** The constraints that JSON Schema has a keyword for. */
-const STANDARD = KEYWORDS.filter((it) => plain.takes[it]);
+/** The alternatives that share one container. */
+interface Group {
+  kind: Kind;
+  alternatives: Alternative[];
+}
 
-const STRUCTURAL = [
-  ...STANDARD,
-  ...DESCRIBED,
-  "type",
-  "properties",
-  "required",
-  "additionalProperties",
-  "items",
-];
-const MAX_CONTAINERS = 20_000;
+/** For a union whose members would decode one value differently: first this is tried, then that. */
+type Remedy = "no-defaults" | "blend";
 
-export const sourceAt = (pointer: string): Source => ({ file: pointer, text: "", offset: 0 });
+export function translate(root: Fields, fits: Source["fits"]): Shape {
+  const source = { ...createFlattener(root), fits };
+  const remedies = new Map<string, Remedy>();
+  for (;;) {
+    const { shape, unions } = attempt(root, source, remedies);
+    if (isNever(shape)) throw refusal("#", "no value fits it");
+    const overlapOf = createOverlapFinder();
+    const clashing = unions.filter(
+      ([id, members]) => remedies.get(id) !== "blend" && overlapOf(members).clash,
+    );
+    if (!clashing.length) return shape;
+    for (const id of new Set(clashing.map(([it]) => it)))
+      remedies.set(id, remedies.has(id) ? "blend" : "no-defaults");
+  }
+}
 
-const valuesOf = (parts: Part[], keyword: string): unknown[] =>
-  parts.flatMap(({ schema }) => (schema[keyword] === undefined ? [] : [schema[keyword]]));
-
-const describe = (parts: Part[]): string | undefined =>
-  joinText(...(valuesOf(parts, "description") as string[]));
-
-export function translate(root: Fields): Shape {
-  const flatten = createFlattener(root);
+function attempt(
+  root: Fields,
+  source: Source,
+  remedies: Map<string, Remedy>,
+): { shape: Shape; unions: [id: string, members: Member[]][] } {
   const containers = new Map<string, Container>();
   const pending: (() => void)[] = [];
+  const filled = new Set<Container>();
+  const unions: [string, Member[]][] = [];
 
-  function shapeOf(alternatives: Alternative[], pointer: string): Shape {
-    const [first = []] = alternatives;
-    const common = first.filter((part) => alternatives.every((it) => it.includes(part)));
-    const members = alternatives.flatMap((parts) => {
-      for (const part of parts) checkExpressible(part);
-      return membersFor(parts, pointer).map((member): Member => {
-        const own = parts.filter(
-          (it) => !common.includes(it) && (member.kind !== "ref" || !isStructural(it)),
-        );
-        return member.kind === "null"
-          ? member
-          : { ...member, description: joinText(describe(own), member.description) };
-      });
-    });
-    const isContainer = members.some((it) => it.kind === "ref");
-    const present = members.filter((it) => it.kind !== "null");
-    const description = describe(isContainer ? common.filter((it) => !isStructural(it)) : common);
-    return unionOf([...present, ...members.filter((it) => it.kind === "null").slice(0, 1)], {
-      description,
-    });
-  }
+  function shapeOf(given: Alternative[], outerFills: boolean): Shape {
+    const id = given.length > 1 ? given.map(idOf).join("|") : "";
+    const alternatives = remedies.get(id) === "blend" ? blended(given) : given;
+    const common = commonTo(alternatives);
+    const ownOf = (parts: Part[]): Part[] =>
+      parts.filter((it) => !common.some(({ schema }) => schema === it.schema));
+    const groups = new Map<string, Group>();
+    const found = alternatives.flatMap((it) => membersFor(it, groups, ownOf));
 
-  function membersFor(parts: Part[], pointer: string): Member[] {
-    const types = typesOf(parts);
-    const lists = [
-      ...valuesOf(parts, "enum"),
-      ...valuesOf(parts, "const").map((it) => [it]),
-    ] as unknown[][];
-    if (lists.length) return literalsOf(lists, types, pointer);
-    if (!types)
-      throw refusal(
-        pointer,
-        "it allows any value, which strict mode cannot express; give it a type",
-      );
-    return types.map((type): Member => {
-      if (type === "null" || type === "boolean") return { kind: type };
-      if (type === "object" || type === "array")
-        return { kind: "ref", to: containerFor(type, parts.filter(isStructural)) };
-      const kind = type === "string" ? "string" : "number";
-      const base: Constraints = type === "integer" ? [{ keyword: "integer", value: true }] : [];
-      return { kind, constraints: constraintsOf(parts, kind, base), description: notesOf(parts) };
+    const isFull = groups.size > 0 && containers.size >= MAX_CONTAINERS;
+    const any = found.find((it) => it.kind === "any");
+    if (isFull || any) {
+      const only = any && found.length === 1 ? any : anyMember(common);
+      const rules = alternatives.length > 1 ? notesOf(common, ["anyOf", "oneOf"]) : undefined;
+      return unionOf([only], { description: joinText(describe(common), rules) });
+    }
+    const fills = outerFills && !remedies.has(id) && !couldTipOneOf([...groups.values()], source);
+    const scalars = new Map<string, Member>();
+    const members = found.flatMap((it): Member[] => {
+      if (!("alternatives" in it)) {
+        const key = JSON.stringify(it);
+        return scalars.size < scalars.set(key, it).size ? [it] : [];
+      }
+      const own = ownOf(commonTo(it.alternatives)).filter((part) => !isStructural(part));
+      return [{ kind: "ref", to: containerFor(it, fills), description: describe(own) }];
     });
-  }
-
-  function containerFor(kind: "object" | "array", parts: Part[]): Container {
-    const key = kind + parts.map((it) => it.pointer).join(" ");
-    if (containers.has(key)) return containers.get(key)!;
-    const { pointer } = parts.at(-1)!;
-    if (containers.size > MAX_CONTAINERS)
-      throw refusal(pointer, `it has more than ${MAX_CONTAINERS} objects and arrays`);
-    const name = /^#\/(?:\$defs|definitions)\/([^/]+)$/.exec(pointer)?.[1];
-    const container = {
-      kind,
-      name,
-      description: joinText(describe(parts), notesOf(parts)),
-      at: sourceAt(pointer),
-    } as Container;
-    containers.set(key, container);
-    pending.push(() =>
-      Object.assign(
-        container,
-        kind === "array"
-          ? arrayOf(parts, pointer)
-          : { fields: fieldsOf(parts, pointer), constraints: [] },
-      ),
+    if (groups.size > 1) unions.push([id, members.filter((it) => it.kind === "ref")]);
+    const description = describe(groups.size ? common.filter((it) => !isStructural(it)) : common);
+    const isNull = (it: Member): number => Number(it.kind === "null");
+    return unionOf(
+      members.toSorted((a, b) => isNull(a) - isNull(b)),
+      { description },
     );
+  }
+
+  /** An object or array joins its group, and only the first of each group is listed. */
+  function membersFor(
+    alternative: Alternative,
+    groups: Map<string, Group>,
+    ownOf: (parts: Part[]) => Part[],
+  ): (Member | Group)[] {
+    const parts = alternative.filter(holds);
+    const described = (it: Member): Member =>
+      it.kind === "null"
+        ? it
+        : { ...it, description: joinText(describe(ownOf(parts)), it.description) };
+    const literals = literalsOf(parts);
+    if (literals) return literalMembers(literals, parts, source).map(described);
+    const types = typesOf(parts);
+    if (!types) return [described(anyMember(parts))];
+    return types.flatMap((kind): (Member | Group)[] => {
+      if (kind !== "object" && kind !== "array") return scalarMembers(kind, parts).map(described);
+      const key = kind + idOf(parts.filter((it) => !it.role));
+      if (groups.get(key)?.alternatives.push(alternative)) return [];
+      return [groups.set(key, { kind, alternatives: [alternative] }).get(key)!];
+    });
+  }
+
+  function containerFor({ kind, alternatives }: Group, outerFills: boolean): Container {
+    const group = alternatives.map((it) => it.filter(isStructural).map(settled));
+    const fillsDefaults = outerFills && !comparesWholeValues(group.flat());
+    const key = [kind, fillsDefaults, ...new Set(group.map(idOf))].join("|");
+    if (containers.has(key)) return containers.get(key)!;
+    const parts = commonTo(group);
+    const { pointer } = parts.at(-1) ?? group.flat()[0]!;
+    const name = /^#\/(?:\$defs|definitions|components\/schemas)\/([^/]+)$/.exec(pointer)?.[1];
+    const at = sourceAt(pointer);
+    const container = { kind, name, at } as Container;
+    containers.set(key, container);
+    pending.push(() => {
+      const contents = (kind === "array" ? arrayContents : objectContents)(group, {
+        source,
+        pointer,
+        fillsDefaults,
+        shapeOf: (it) => shapeOf(it, fillsDefaults),
+      });
+      if (!contents) return;
+      const { unstated, ...rest } = contents;
+      const description = joinText(describe(parts), notesOf(parts, unstated));
+      filled.add(Object.assign(container, rest, { description }));
+    });
     return container;
   }
 
-  function arrayOf(parts: Part[], pointer: string): Partial<Container> {
-    const lists = parts.map((it) => flatten(it.schema["items"], below(it.pointer, "items")));
-    const items = shapeOf(allOf(lists, pointer), below(pointer, "items"));
-    return {
-      items,
-      constraints: constraintsOf(
-        parts,
-        "array",
-        isNever(items) ? [{ keyword: "maxItems", value: 0 }] : [],
-      ),
-    };
-  }
-
-  function fieldsOf(parts: Part[], pointer: string): Field[] {
-    const others = ["additionalProperties", "unevaluatedProperties"].flatMap((it) =>
-      valuesOf(parts, it),
-    );
-    const declared = valuesOf(parts, "properties") as Fields[];
-    // At the root, an empty list of properties is how a tool says that it takes no arguments.
-    const listsKeys = declared.some((it) => pointer === "#" || Object.keys(it).length);
-    if (!others.includes(false) && (others.length || !listsKeys)) {
-      throw refusal(
-        pointer,
-        "it is an open map, which strict mode cannot express; list its properties, or use an array of entries",
-      );
-    }
-    const keys = new Set(declared.flatMap(Object.keys));
-    const required = valuesOf(parts, "required").flat() as string[];
-    const undeclared = required.find((key) => !keys.has(key));
-    if (undeclared !== undefined)
-      throw refusal(
-        pointer,
-        `it requires ${JSON.stringify(undeclared)}, which is not among its properties`,
-      );
-
-    // Where it matters which keys are present, filling one in could make a valid value invalid.
-    const countsKeys = ["oneOf", "not", "dependentRequired", "dependencies", "maxProperties"].some(
-      (it) => valuesOf(parts, it).length,
-    );
-    return [...keys].map((key) => {
-      const owners = parts.filter(({ schema }) =>
-        Object.hasOwn((schema["properties"] ?? {}) as Fields, key),
-      );
-      const at = below(owners[0]!.pointer, "properties", key);
-      const alternatives = allOf(
-        owners.map((it) =>
-          flatten((it.schema["properties"] as Fields)[key], below(it.pointer, "properties", key)),
-        ),
-        at,
-      );
-      const optional = !required.includes(key);
-      const field: Field = { key, shape: shapeOf(alternatives, at), optional, at: sourceAt(at) };
-      const [json] = valuesOf(
-        alternatives[0]?.filter((part) => alternatives.every((it) => it.includes(part))) ?? [],
-        "default",
-      );
-      // `default: null` on a type without null is a common way to say that there is none.
-      return optional && json !== undefined && !countsKeys
-        ? { ...field, default: { json, at: field.at, foreign: json === null } }
-        : field;
-    });
-  }
-
-  const shape = shapeOf(flatten(root, "#"), "#");
+  const unpruned = shapeOf(source.flatten(root, "#"), true);
   for (const fill of pending) fill();
-  if (!membersOf(shape).length) throw refusal("#", "no value fits it");
-  return shape;
+  const shape = withoutEmpty(unpruned, [...filled]);
+  const isFilled = (it: Member): boolean => it.kind === "ref" && filled.has(it.to);
+  return { shape, unions: unions.map(([id, members]) => [id, members.filter(isFilled)]) };
 }
 
-function isStructural({ schema }: Part): boolean {
-  return STRUCTURAL.some((it) => it in schema);
+/** Within its container a blended part simply holds, so the container can be shared. */
+const settled = (part: Part): Part =>
+  part.role === "blended" ? { ...part, role: undefined } : part;
+
+/** Whether a default, at any depth, could change how many members of a `oneOf` a value fits. */
+function couldTipOneOf(groups: Group[], { areTagged }: Source): boolean {
+  return (["object", "array"] as const).some((kind) => {
+    const rivals = groups.filter((it) => it.kind === kind).map((it) => it.alternatives);
+    const isOneOf = rivals
+      .flat(2)
+      .some((it) => has([it], "oneOf") && !it.unstated?.includes("oneOf"));
+    return rivals.length > 1 && isOneOf && !areTagged(rivals.map(commonTo));
+  });
 }
 
-function checkExpressible({ schema, pointer }: Part): void {
-  const keyword = Array.isArray(schema["items"])
-    ? "a list of items"
-    : INEXPRESSIBLE.find((it) => it in schema);
-  if (keyword) throw refusal(pointer, `it has ${keyword}, which strict mode cannot express`);
-}
-
-/** The types that all parts allow; `undefined` where none says. */
-function typesOf(parts: Part[]): string[] | undefined {
-  const lists = parts.flatMap(({ schema }) =>
-    schema["type"] ? [[schema["type"]].flat() as string[]] : [],
-  );
-  if (!lists.length)
-    return valuesOf(parts, "properties").length
-      ? ["object"]
-      : valuesOf(parts, "items").length
-        ? ["array"]
-        : undefined;
-  const allowed = (type: string): boolean =>
-    lists.every((it) => it.includes(type) || (type === "integer" && it.includes("number")));
-  return [...new Set(lists.flat())].filter(
-    (type) => allowed(type) && !(type === "integer" && allowed("number")),
-  );
-}
-
-function literalsOf(lists: unknown[][], types: string[] | undefined, pointer: string): Member[] {
-  if (lists.flat().some((it) => typeof it === "object" && it !== null))
-    throw refusal(pointer, "strict mode takes only scalars in an enum");
-  const hasType = (it: unknown): boolean =>
-    !types ||
-    types.includes(it === null ? "null" : typeof it) ||
-    (Number.isInteger(it) && types.includes("integer"));
-  const values = lists[0]!.filter((it) => hasType(it) && lists.every((list) => list.includes(it)));
-  return [...new Set(values.map((it) => typeof it))].map((type) =>
-    type === "object"
-      ? { kind: "null" }
-      : { kind: "enum", values: values.filter((it) => typeof it === type) as Literal[] },
-  );
-}
-
-function constraintsOf(parts: Part[], kind: string, base: Constraints): Constraints {
-  return STANDARD.filter((it) => CONSTRAINTS[it].on === kind)
-    .flatMap((keyword) =>
-      valuesOf(parts, keyword).map((value) => ({ keyword, value: value as number })),
+/** Whether a default, at any depth, could make two values equal or unequal where that counts. */
+function comparesWholeValues(parts: Part[]): boolean {
+  return (
+    valuesOf(parts, "uniqueItems").includes(true) ||
+    [...valuesOf(parts, "const"), ...valuesOf(parts, "enum").flat()].some(
+      (it) => typeof it === "object" && it !== null,
     )
-    .filter(({ keyword, value }) =>
-      keyword === "format" ? Object.hasOwn(FORMATS, value) : (value as unknown) !== false,
-    )
-    .reduce(withConstraint, base);
-}
-
-function notesOf(parts: Part[]): string | undefined {
-  const notes = [...DESCRIBED, "format"].flatMap((keyword) =>
-    valuesOf(parts, keyword).flatMap((it) =>
-      keyword === "format" && Object.hasOwn(FORMATS, it as string)
-        ? []
-        : `${keyword}: ${JSON.stringify(it)}`,
-    ),
   );
-  return notes.length ? `(${notes.join(", ")})` : undefined;
 }
