@@ -37,23 +37,26 @@ export class Builder {
     try {
       return await this.#build(disk);
     } finally {
+      this.#invocation.progress?.(undefined);
       if (!this.record.output) this.record = { inputs: disk.facts() };
     }
   }
 
   async #build(disk: Disk): Promise<GenerateResult> {
-    const { check, notify } = this.#invocation;
+    const { check, notify, progress } = this.#invocation;
     if (!check) keepCompiledCode();
     const settings = loadSettings(this.#invocation, disk);
     noteOwnFiles(disk);
-    const model = readModel(settings, disk, this.#parsed);
+    const model = readModel({ ...settings, progress }, disk, this.#parsed);
+    progress?.("Making schemas and parsers");
     const output = compile(jobOf(model, settings, disk), this.#emitted);
+    progress?.(check ? "Comparing the output" : "Writing the output");
     const update = (): Promise<GenerateResult> => this.#update(output, settings, disk);
     return check ? update() : whileLocked(output.folder, update, notify);
   }
 
   async #update(
-    { folder, files, types, tools }: Output,
+    { folder, files, types, tools, notes }: Output,
     settings: Settings,
     disk: Disk,
   ): Promise<GenerateResult> {
@@ -77,7 +80,7 @@ export class Builder {
       );
       if (stale.length)
         throw new Stop((await import("./stale.js")).staleProblem(stale, folder, cwd, command));
-      return { out: folder, types, tools, written: [], removed: [] };
+      return { out: folder, types, tools, notes, written: [], removed: [] };
     }
 
     applyChanges(folder, present, changes);
@@ -93,10 +96,11 @@ export class Builder {
         record: this.record,
         types,
         tools,
+        notes,
         formatted: this.#formatted,
       });
     const pathsOf = (isRemoval: boolean): string[] =>
       changes.filter((it) => (it.after === undefined) === isRemoval).map((it) => it.path);
-    return { out: folder, types, tools, written: pathsOf(false), removed: pathsOf(true) };
+    return { out: folder, types, tools, notes, written: pathsOf(false), removed: pathsOf(true) };
   }
 }

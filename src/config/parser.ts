@@ -52,6 +52,14 @@ function readConfigImportExtension(v: unknown, c: rt.Context, key: rt.Key): unkn
     : rt.mismatch(v, c, key, '".js", ".ts" or "none"', readConfigImportExtension, [".js", ".ts", "none"]);
 }
 
+function readConfigAnnotations(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readConfigAnnotations);
+  const mark = c.notes.length;
+  const out: rt.Fields = {};
+  rt.indexed(v, c, out, rt.string, rt.string);
+  return rt.leave(c, mark, key, out);
+}
+
 function readCount(v: unknown, c: rt.Context, key: rt.Key): unknown {
   return rt.isInteger(v) && v >= 0
     ? v
@@ -68,6 +76,7 @@ const limitsKeys = [
   "optionalProperties",
   "unions",
   "strictTools",
+  "bytes",
 ];
 
 function readLimits(v: unknown, c: rt.Context, key: rt.Key): unknown {
@@ -90,6 +99,7 @@ function readLimits(v: unknown, c: rt.Context, key: rt.Key): unknown {
   }
   if (v["unions"] != null) out["unions"] = readCount(v["unions"], c, "unions");
   if (v["strictTools"] != null) out["strictTools"] = readCount(v["strictTools"], c, "strictTools");
+  if (v["bytes"] != null) out["bytes"] = readCount(v["bytes"], c, "bytes");
   rt.closed(v, c, limitsKeys);
   return rt.leave(c, mark, key, out);
 }
@@ -122,6 +132,7 @@ const configKeys = [
   "format",
   "cache",
   "importExtension",
+  "annotations",
   "limits",
 ];
 
@@ -145,6 +156,9 @@ function readConfig(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (v["importExtension"] != null) {
     out["importExtension"] = readConfigImportExtension(v["importExtension"], c, "importExtension");
   }
+  if (v["annotations"] != null) {
+    out["annotations"] = readConfigAnnotations(v["annotations"], c, "annotations");
+  }
   if (v["limits"] != null) out["limits"] = readConfigLimits(v["limits"], c, "limits");
   rt.closed(v, c, configKeys);
   return rt.leave(c, mark, key, out);
@@ -154,6 +168,7 @@ const layouts = (): rt.Layouts => [
   [readStringList, { items: rt.string }],
   [readConfigOut, { text: true }],
   [readConfigTargets, { items: readTarget }],
+  [readConfigAnnotations, { fields: [], others: rt.string }],
   [
     readLimits,
     {
@@ -167,6 +182,7 @@ const layouts = (): rt.Layouts => [
         ["optionalProperties", readCount, "optional"],
         ["unions", readCount, "optional"],
         ["strictTools", readCount, "optional"],
+        ["bytes", readCount, "optional"],
       ],
     },
   ],
@@ -197,6 +213,7 @@ const layouts = (): rt.Layouts => [
         ["format", rt.boolean, "optional"],
         ["cache", rt.boolean, "optional"],
         ["importExtension", readConfigImportExtension, "optional"],
+        ["annotations", readConfigAnnotations, "optional"],
         ["limits", readConfigLimits, "optional"],
       ],
     },
@@ -210,8 +227,8 @@ export const definition: rt.Definition<"plain"> = {
     plain: {
       read: readConfig,
       layouts,
-      strict: '{"description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":"string"},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","type":"array","items":{"type":"string"}},"project":{"description":"The tsconfig. Default: the nearest.","type":"string"},"types":{"description":"Exported types to generate though they are untagged.","type":"array","items":{"type":"string"}},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":"string","minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},"client":{"description":"Whether to emit `client/` too.","type":"boolean"},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":"boolean"},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":"boolean"},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":"boolean"},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","type":"string","enum":[".js",".ts","none"]},"limits":{"description":"Overrides of a provider\'s limits.","type":"object","properties":{"openai":{"$ref":"#/$defs/Limits"},"anthropic":{"$ref":"#/$defs/Limits"},"gemini":{"$ref":"#/$defs/Limits"},"selfhosted":{"$ref":"#/$defs/Limits"},"plain":{"$ref":"#/$defs/Limits"}},"required":[],"additionalProperties":false}},"required":[],"additionalProperties":false,"$defs":{"Limits":{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","type":"integer","minimum":0},"depth":{"description":"Levels of nested objects.","type":"integer","minimum":0},"enumValues":{"description":"Values in all of a schema\'s enums.","type":"integer","minimum":0},"characters":{"description":"Characters in property names, definition names and enum values.","type":"integer","minimum":0},"largeEnumValues":{"description":"The number of values above which an enum is large.","type":"integer","minimum":0},"largeEnumCharacters":{"description":"Characters in one large enum.","type":"integer","minimum":0},"optionalProperties":{"description":"Optional properties in one request.","type":"integer","minimum":0},"unions":{"description":"Union-typed and nullable places in one request.","type":"integer","minimum":0},"strictTools":{"description":"Strict tools in one request.","type":"integer","minimum":0}},"required":[],"additionalProperties":false}}}',
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":["string","null"]},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"project":{"description":"The tsconfig. Default: the nearest.","type":["string","null"]},"types":{"description":"Exported types to generate though they are untagged.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":["string","null"],"minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","anyOf":[{"type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},{"type":"null"}]},"client":{"description":"Whether to emit `client/` too.","type":["boolean","null"]},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":["boolean","null"]},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":["boolean","null"]},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":["boolean","null"]},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","anyOf":[{"type":"string","enum":[".js",".ts","none"]},{"type":"null"}]},"limits":{"description":"Overrides of a provider\'s limits.","anyOf":[{"type":"object","properties":{"openai":{"$ref":"#/$defs/LimitsOrNull"},"anthropic":{"$ref":"#/$defs/LimitsOrNull"},"gemini":{"$ref":"#/$defs/LimitsOrNull"},"selfhosted":{"$ref":"#/$defs/LimitsOrNull"},"plain":{"$ref":"#/$defs/LimitsOrNull"}},"required":[],"additionalProperties":false},{"type":"null"}]}},"required":[],"additionalProperties":false,"$defs":{"LimitsOrNull":{"anyOf":[{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"depth":{"description":"Levels of nested objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"enumValues":{"description":"Values in all of a schema\'s enums.","anyOf":[{"$ref":"#/$defs/Count"}]},"characters":{"description":"Characters in property names, definition names and enum values.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumValues":{"description":"The number of values above which an enum is large.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumCharacters":{"description":"Characters in one large enum.","anyOf":[{"$ref":"#/$defs/Count"}]},"optionalProperties":{"description":"Optional properties in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"unions":{"description":"Union-typed and nullable places in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"strictTools":{"description":"Strict tools in one request.","anyOf":[{"$ref":"#/$defs/Count"}]}},"required":[],"additionalProperties":false},{"type":"null"}]},"Count":{"type":["integer","null"],"minimum":0}}}',
+      strict: '{"description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":"string"},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","type":"array","items":{"type":"string"}},"project":{"description":"The tsconfig. Default: the nearest.","type":"string"},"types":{"description":"Exported types to generate though they are untagged.","type":"array","items":{"type":"string"}},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":"string","minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},"client":{"description":"Whether to emit `client/` too.","type":"boolean"},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":"boolean"},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":"boolean"},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":"boolean"},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","type":"string","enum":[".js",".ts","none"]},"annotations":{"description":"Comments for declarations that you cannot edit. A key is a type\'s name, then any fields: `{ \\"Order.items.price\\": \\"@ignore\\" }`.","type":"object","additionalProperties":{"type":"string"}},"limits":{"description":"Overrides of a provider\'s limits.","type":"object","properties":{"openai":{"$ref":"#/$defs/Limits"},"anthropic":{"$ref":"#/$defs/Limits"},"gemini":{"$ref":"#/$defs/Limits"},"selfhosted":{"$ref":"#/$defs/Limits"},"plain":{"$ref":"#/$defs/Limits"}},"required":[],"additionalProperties":false}},"required":[],"additionalProperties":false,"$defs":{"Limits":{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","type":"integer","minimum":0},"depth":{"description":"Levels of nested objects.","type":"integer","minimum":0},"enumValues":{"description":"Values in all of a schema\'s enums.","type":"integer","minimum":0},"characters":{"description":"Characters in property names, definition names and enum values.","type":"integer","minimum":0},"largeEnumValues":{"description":"The number of values above which an enum is large.","type":"integer","minimum":0},"largeEnumCharacters":{"description":"Characters in one large enum.","type":"integer","minimum":0},"optionalProperties":{"description":"Optional properties in one request.","type":"integer","minimum":0},"unions":{"description":"Union-typed and nullable places in one request.","type":"integer","minimum":0},"strictTools":{"description":"Strict tools in one request.","type":"integer","minimum":0},"bytes":{"description":"Bytes of the wire schema.","type":"integer","minimum":0}},"required":[],"additionalProperties":false}}}',
+      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":["string","null"]},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"project":{"description":"The tsconfig. Default: the nearest.","type":["string","null"]},"types":{"description":"Exported types to generate though they are untagged.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":["string","null"],"minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","anyOf":[{"type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},{"type":"null"}]},"client":{"description":"Whether to emit `client/` too.","type":["boolean","null"]},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":["boolean","null"]},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":["boolean","null"]},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":["boolean","null"]},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","anyOf":[{"type":"string","enum":[".js",".ts","none"]},{"type":"null"}]},"annotations":{"description":"Comments for declarations that you cannot edit. A key is a type\'s name, then any fields: `{ \\"Order.items.price\\": \\"@ignore\\" }`.","anyOf":[{"type":"object","additionalProperties":{"type":"string"}},{"type":"null"}]},"limits":{"description":"Overrides of a provider\'s limits.","anyOf":[{"type":"object","properties":{"openai":{"$ref":"#/$defs/LimitsOrNull"},"anthropic":{"$ref":"#/$defs/LimitsOrNull"},"gemini":{"$ref":"#/$defs/LimitsOrNull"},"selfhosted":{"$ref":"#/$defs/LimitsOrNull"},"plain":{"$ref":"#/$defs/LimitsOrNull"}},"required":[],"additionalProperties":false},{"type":"null"}]}},"required":[],"additionalProperties":false,"$defs":{"LimitsOrNull":{"anyOf":[{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"depth":{"description":"Levels of nested objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"enumValues":{"description":"Values in all of a schema\'s enums.","anyOf":[{"$ref":"#/$defs/Count"}]},"characters":{"description":"Characters in property names, definition names and enum values.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumValues":{"description":"The number of values above which an enum is large.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumCharacters":{"description":"Characters in one large enum.","anyOf":[{"$ref":"#/$defs/Count"}]},"optionalProperties":{"description":"Optional properties in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"unions":{"description":"Union-typed and nullable places in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"strictTools":{"description":"Strict tools in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"bytes":{"description":"Bytes of the wire schema.","anyOf":[{"$ref":"#/$defs/Count"}]}},"required":[],"additionalProperties":false},{"type":"null"}]},"Count":{"type":["integer","null"],"minimum":0}}}',
     },
   },
 };

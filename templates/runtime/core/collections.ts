@@ -59,6 +59,8 @@ export function toRecord(entries: unknown[], c: Context): Fields {
     put(record, String(key), value);
     return true;
   });
+  // `undefined` is an absent key.
+  for (const key of Object.keys(record)) if (record[key] === undefined) delete record[key];
   return record;
 }
 
@@ -85,4 +87,9 @@ export function toTuple(elements: unknown[], required: number, rest?: unknown): 
 export function slots(length: number): unknown[] {
   // oxlint-disable-next-line unicorn/no-new-array -- `Array.from` is several times slower.
   return new Array(length);
+}
+
+/** For an optional key that travels as a list of no or one item. */
+export function isAbsent(v: unknown): boolean {
+  return v == null || (isArray(v) && !v.length);
 }
