@@ -89,7 +89,14 @@ function formOf(
             ]
           : [[reader, layout]],
       ),
-    strict: JSON.stringify(built.strict),
+    strict: JSON.stringify(
+      isUnionOfObjects(built.form.shape) ? { type: "object", ...built.strict } : built.strict,
+    ),
     relaxed: JSON.stringify(built.relaxed),
   };
 }
+
+/** Such a root has to say that it is an object, to be a tool's arguments. */
+const isUnionOfObjects = (shape: Shape): boolean =>
+  shape.kind === "union" &&
+  shape.members.every((it) => it.kind === "ref" && it.to.kind === "object");

@@ -11,8 +11,9 @@ import {
   type Shape,
 } from "../model/shape.js";
 import { arrayContents, objectContents, sourceAt } from "./containers.js";
+import { comparesWholeValues, couldTipOneOf, dropRecursiveDefaults } from "./defaults.js";
 import { withoutEmpty } from "./inhabited.js";
-import { describe, has, isStructural, literalsOf, notesOf, valuesOf } from "./keywords.js";
+import { describe, isStructural, literalsOf, notesOf } from "./keywords.js";
 import {
   blended,
   commonTo,
@@ -29,7 +30,9 @@ import { anyMember, literalMembers, scalarMembers, typesOf } from "./scalars.js"
 /** Past this many objects and arrays, the deeper ones are any JSON. */
 const MAX_CONTAINERS = 5000;
 
-type Kind = "object" | "array";
+const KINDS = ["object", "array"] as const;
+
+type Kind = (typeof KINDS)[number];
 
 /** The alternatives that share one container. */
 interface Group {
@@ -82,7 +85,10 @@ function attempt(
       const rules = alternatives.length > 1 ? notesOf(common, ["anyOf", "oneOf"]) : undefined;
       return unionOf([only], { description: joinText(describe(common), rules) });
     }
-    const fills = outerFills && !remedies.has(id) && !couldTipOneOf([...groups.values()], source);
+    const rivals = (kind: Kind): Alternative[][] =>
+      [...groups.values()].filter((it) => it.kind === kind).map((it) => it.alternatives);
+    const fills =
+      outerFills && !remedies.has(id) && !KINDS.some((it) => couldTipOneOf(rivals(it), source));
     const scalars = new Map<string, Member>();
     const members = found.flatMap((it): Member[] => {
       if (!("alternatives" in it)) {
@@ -153,6 +159,7 @@ function attempt(
   const unpruned = shapeOf(source.flatten(root, "#"), true);
   for (const fill of pending) fill();
   const shape = withoutEmpty(unpruned, [...filled]);
+  dropRecursiveDefaults(shape);
   const isFilled = (it: Member): boolean => it.kind === "ref" && filled.has(it.to);
   return { shape, unions: unions.map(([id, members]) => [id, members.filter(isFilled)]) };
 }
@@ -160,24 +167,3 @@ function attempt(
 /** Within its container a blended part simply holds, so the container can be shared. */
 const settled = (part: Part): Part =>
   part.role === "blended" ? { ...part, role: undefined } : part;
-
-/** Whether a default, at any depth, could change how many members of a `oneOf` a value fits. */
-function couldTipOneOf(groups: Group[], { areTagged }: Source): boolean {
-  return (["object", "array"] as const).some((kind) => {
-    const rivals = groups.filter((it) => it.kind === kind).map((it) => it.alternatives);
-    const isOneOf = rivals
-      .flat(2)
-      .some((it) => has([it], "oneOf") && !it.unstated?.includes("oneOf"));
-    return rivals.length > 1 && isOneOf && !areTagged(rivals.map(commonTo));
-  });
-}
-
-/** Whether a default, at any depth, could make two values equal or unequal where that counts. */
-function comparesWholeValues(parts: Part[]): boolean {
-  return (
-    valuesOf(parts, "uniqueItems").includes(true) ||
-    [...valuesOf(parts, "const"), ...valuesOf(parts, "enum").flat()].some(
-      (it) => typeof it === "object" && it !== null,
-    )
-  );
-}
