@@ -48,8 +48,9 @@ const RULES = new Set([
 export const rulesIn = (schema: Fields): string[] =>
   Object.keys(schema).filter((it) => RULES.has(it));
 
+/** Whether a part has a say in what an object or array holds. */
 export const isStructural = (part: Part): boolean =>
-  !!part.unstated?.length || rulesIn(part.schema).length > 0;
+  !!part.unstated?.length || rulesIn(part.schema).some((it) => it !== "type");
 
 export const valuesOf = (parts: Part[], ...keywords: string[]): unknown[] =>
   parts.flatMap(({ schema }) =>

@@ -136,7 +136,7 @@ function attempt(
     const key = [kind, fillsDefaults, ...new Set(group.map(idOf))].join("|");
     if (containers.has(key)) return containers.get(key)!;
     const parts = commonTo(group);
-    const { pointer } = parts.at(-1) ?? group.flat()[0]!;
+    const pointer = parts.at(-1)?.pointer ?? "#";
     const name = /^#\/(?:\$defs|definitions|components\/schemas)\/([^/]+)$/.exec(pointer)?.[1];
     const at = sourceAt(pointer);
     const container = { kind, name, at } as Container;
