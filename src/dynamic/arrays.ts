@@ -11,6 +11,7 @@ import {
   type Source,
 } from "./parts.js";
 import { heldBy, type Located } from "./positions.js";
+import { typesOf } from "./scalars.js";
 
 export interface ArrayPlan {
   /** The first items, where each has its own schema. */
@@ -70,7 +71,13 @@ export function planArray(parts: Part[], source: Source): ArrayPlan | undefined 
     least > choices.reduce((sum, it) => sum + it, length);
   const lacksContained =
     !valuesOf(held, "minContains").includes(0) &&
-    under(held, "contains").some((it) => !most || !flatten(it).length);
+    under(held, "contains").some(
+      (it) =>
+        !most ||
+        allOf([[...elements.flat(), ...rest], flatten(it)]).every(
+          (both) => typesOf(both.filter(holds))?.length === 0,
+        ),
+    );
   if (contradiction(constraints) || repeats || lacksContained) return undefined;
   return { elements, rest, constraints };
 }

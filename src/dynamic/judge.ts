@@ -3,7 +3,12 @@ import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { isObject, multipleOf, type Fields } from "../../templates/runtime/index.js";
+import {
+  isObject,
+  multipleOf,
+  StructuredError,
+  type Fields,
+} from "../../templates/runtime/index.js";
 import { rulesIn } from "./keywords.js";
 import type { Source } from "./parts.js";
 import { regexOf } from "./patterns.js";
@@ -35,6 +40,10 @@ export function compile(root: Fields): { judge: Judge; fits: Source["fits"] } {
     throw refusal(`#${instancePath}`, `it is not JSON Schema: ${message}`);
   }
 
+  const placeOf = (pattern: string) => (): string =>
+    [...schemasIn(root)].find(
+      ([it]) => it["pattern"] === pattern || Object.hasOwn(it["patternProperties"] ?? {}, pattern),
+    )?.[1] ?? "#";
   const instance = (allErrors: boolean): Ajv => {
     const ajv = new Dialect({
       ...OPTIONS,
@@ -44,7 +53,9 @@ export function compile(root: Fields): { judge: Judge; fits: Source["fits"] } {
       inlineRefs: false,
       code: {
         optimize: false,
-        regExp: Object.assign((pattern: string) => regexOf(pattern), { code: "regexOf" }),
+        regExp: Object.assign((pattern: string) => regexOf(pattern, placeOf(pattern)), {
+          code: "regexOf",
+        }),
       },
     });
     // Ajv's own is either too strict for 0.07 / 0.01, or too lax for everything else.
@@ -57,19 +68,34 @@ export function compile(root: Fields): { judge: Judge; fits: Source["fits"] } {
     });
     return addFormats.default(ajv, { keywords: false }).addSchema(root, ROOT);
   };
+  const ajv = instance(false);
+  const quick = compiled(ajv, "#");
+  let thorough: ValidateFunction | undefined;
+  return {
+    judge: (value) =>
+      run(quick, value) || run((thorough ??= compiled(instance(true), "#")), value)
+        ? undefined
+        : thorough.errors!,
+    fits: (pointer, value) => run(compiled(ajv, pointer), value),
+  };
+}
+
+function compiled(ajv: Ajv, pointer: string): ValidateFunction {
   try {
-    const ajv = instance(false);
-    const quick = ajv.getSchema(ROOT)!;
-    let thorough: ValidateFunction | undefined;
-    return {
-      judge: (value) =>
-        quick(value) || (thorough ??= instance(true).getSchema(ROOT)!)(value)
-          ? undefined
-          : thorough.errors!,
-      fits: (pointer, value) => !!ajv.getSchema(ROOT + referenceTo(pointer))!(value),
-    };
+    return ajv.getSchema(pointer === "#" ? ROOT : ROOT + referenceTo(pointer))!;
   } catch (error) {
-    throw refusal("#", (error as Error).message.replace(` from id ${ROOT}`, ""));
+    if (error instanceof StructuredError) throw error;
+    throw refusal(pointer, (error as Error).message.replace(` from id ${ROOT}`, ""));
+  }
+}
+
+function run(validate: ValidateFunction, value: unknown): boolean {
+  try {
+    return validate(value);
+  } catch (cause) {
+    // The stack runs out on a condition that refers to itself, or on a pattern over a huge string.
+    const summary = "Checking the value against its schema takes too many nested steps.";
+    throw new StructuredError("limit", summary, [], { cause });
   }
 }
 

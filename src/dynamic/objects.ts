@@ -8,6 +8,7 @@ import {
   isRuledOut,
   literalsOf,
   OTHER_KEYS,
+  surelyFits,
   valuesOf,
 } from "./keywords.js";
 import {
@@ -54,7 +55,8 @@ function schemasFor({ schema, pointer }: Part, key: string): Located[] {
   if (isObject(properties) && Object.hasOwn(properties, key))
     found.push([own(properties, key), below(pointer, "properties", key)]);
   for (const [pattern, it] of Object.entries(patternProperties ?? {}))
-    if (regexOf(pattern).test(key)) found.push([it, below(pointer, "patternProperties", pattern)]);
+    if (regexOf(pattern, () => pointer).test(key))
+      found.push([it, below(pointer, "patternProperties", pattern)]);
   return found.length ? found : heldBy(schema, pointer, "additionalProperties");
 }
 
@@ -143,6 +145,7 @@ export function planObject(parts: Part[], source: Source): ObjectPlan | undefine
     required.size > (limitOf(constraints, "maxProperties") ?? Infinity) ||
     (least && !others.length && least > [...keys].filter((it) => valueAt(it).length).length) ||
     isRuledOut(held, "object", [...required]) ||
+    held.some((it) => failsEitherWay(it, { required, valueAt }, source)) ||
     [...required].some((it) => !valueAt(it).length)
   )
     return undefined;
@@ -162,6 +165,32 @@ export function planObject(parts: Part[], source: Source): ObjectPlan | undefine
       dependent.has(key) ||
       loose.some((it) => schemasFor(it, key).length || requiredBy([it]).includes(key)),
   };
+}
+
+/** Whether each branch of an `if` that can be taken requires a key that the object cannot have. */
+function failsEitherWay(
+  { schema, pointer }: Part,
+  { required, valueAt }: Pick<ObjectPlan, "required" | "valueAt">,
+  { flatten, fits }: Source,
+): boolean {
+  if (!isObject(schema["if"])) return false;
+  const fails = (branch: string): boolean =>
+    flatten(schema[branch], below(pointer, branch)).every((parts) =>
+      requiredBy(parts.filter(holds)).some((key) => !valueAt(key).length),
+    );
+  const { properties = {}, ...condition } = schema["if"];
+  const isAlwaysMet = (key: string): boolean =>
+    valueAt(key).every((parts) =>
+      literalsOf(parts.filter(holds))?.every((it) =>
+        fits(below(pointer, "if", "properties", key), it),
+      ),
+    );
+  return (
+    fails("then") &&
+    (fails("else") ||
+      (surelyFits(condition, "object", [...required]) &&
+        Object.keys(properties as Fields).every(isAlwaysMet)))
+  );
 }
 
 /** The patterns of a part that allows no other keys. */

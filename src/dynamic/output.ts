@@ -68,7 +68,8 @@ function formOf(
 ): Form {
   const problems: Problem[] = [];
   const forms = buildForms(
-    { name, shape, at: sourceAt("#"), targets: [target] },
+    // Any of these types may become the parameters of a tool.
+    { name, shape, at: sourceAt("#"), targets: [target], isTool: true },
     { targets: [], limits },
     problems,
   );

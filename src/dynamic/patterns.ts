@@ -1,4 +1,5 @@
 import { respell } from "../model/respell.js";
+import { refusal } from "./pointers.js";
 
 /** `\A`, `[[:alpha:]]` and `a{,3}` mean one thing to their author, and another to JavaScript. */
 const FOREIGN = /\\(?![bBcdDfknrsStuvwWx])[A-Za-z]|\[:\w+:\]|&&\[|\{,\d+\}/;
@@ -16,11 +17,15 @@ function isUnicode(pattern: string): boolean {
   }
 }
 
-/** Throws for a pattern that JavaScript cannot read as it was meant. */
-export function regexOf(pattern: string): RegExp {
+/** Refuses a pattern that JavaScript cannot read as it was meant. */
+export function regexOf(pattern: string, place: () => string): RegExp {
   const unicode = unicodePattern(pattern);
   if (unicode !== undefined) return new RegExp(unicode, "u");
-  return new RegExp(pattern, FOREIGN.test(pattern.replaceAll("\\\\", "")) ? "u" : "");
+  try {
+    return new RegExp(pattern, FOREIGN.test(pattern.replaceAll("\\\\", "")) ? "u" : "");
+  } catch (error) {
+    throw refusal(place(), (error as Error).message);
+  }
 }
 
 export const matchesEveryKey = (pattern: string): boolean =>

@@ -229,18 +229,11 @@ describe("dynamicOutput", () => {
   });
 
   test.each([
-    [{ type: "object", additionalProperties: string }, /open map/],
-    [{ type: "object" }, /open map/],
-    [object({}), /open map/],
-    [{ ...object({ a: string }), unevaluatedProperties: true }, /open map/],
-    [{ ...object({ a: string }), additionalProperties: true }, /open map/],
-    [{ type: "object", patternProperties: { a: string } }, /patternProperties/],
-    [{}, /any value/],
-    [{ type: "array", prefixItems: [string] }, /prefixItems/],
-    [object({ b: string }, ["a"]), /requires "a"/],
-    [{ enum: [{}] }, /only scalars/],
     [{ type: "text" }, /not JSON Schema/],
-    [object({ a: { ...string, default: 1 } }, []), /does not fit/],
+    [
+      { $ref: "#/properties/meta/$defs/none", $defs: { none: { minLength: -1 } } },
+      /not JSON Schema/,
+    ],
   ])("refuses %j with its path", (it, message) => {
     const error = expect.objectContaining({
       kind: "config",

@@ -99,7 +99,8 @@ const VALUES = fc.sample(valuesTo(2), { seed: 1, numRuns: 150 });
 
 /** Calls `check` with each schema that builds; none that a value fits may be refused. */
 function eachBuilt(hasDefaults, check) {
-  const runs = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 120) };
+  const runs = { seed: 1, numRuns: 120 };
+  let telling = 0;
   for (const it of fc.sample(schemasTo(2, hasDefaults), runs)) {
     const isValid = ajv.compile(it);
     const about = (value) => `${JSON.stringify(value)} in ${JSON.stringify(it)}`;
@@ -115,14 +116,16 @@ function eachBuilt(hasDefaults, check) {
       continue;
     }
     check(type, isValid, about);
+    if (new Set(VALUES.map((value) => isValid(value))).size > 1) telling++;
   }
+  expect(telling, "schemas with valid and invalid values").toBeGreaterThan(runs.numRuns / 2);
 }
 
 test("every valid value travels in every form, and no other", () => {
   eachBuilt(false, (type, isValid, about) => {
     for (const value of VALUES.filter((it) => !isValid(it)))
       expect(() => type.toValue([value]), about(value)).toThrow("does not fit");
-    for (const target of process.env.PLAIN ? ["plain"] : TARGET_NAMES) {
+    for (const target of TARGET_NAMES) {
       expect(() => type.for(target), about(target)).not.toThrow();
       const form = type.for(target);
       const isOnWire = ajv.compile(form.schema());
