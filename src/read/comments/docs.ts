@@ -33,6 +33,8 @@ export interface Doc {
   foreign: boolean;
   /** From a base type, where its tags have been judged already. */
   inherited?: boolean;
+  /** From the config. */
+  isAnnotation?: true;
   /** Reported when the declaration is read. */
   faults: (Problem & Skipped)[];
 }
@@ -75,7 +77,7 @@ function readDoc(node: TS.Node, lineComments: boolean): Doc | undefined {
 
 /** The doc that an annotation in the config gives a declaration. */
 export function annotationDoc(node: TS.Node, { comment, at }: Annotation): Doc {
-  const doc: Doc = { node, constraints: [], foreign: false, faults: [] };
+  const doc: Doc = { node, constraints: [], foreign: false, isAnnotation: true, faults: [] };
   const prose = readComment({ kind: "doc", body: comment }, doc, () => at, false);
   doc.description = tidy(withoutPrivateText(prose).replace(DESCRIPTION_TAG, "$1"));
   if (doc.structured ?? doc.tool ?? doc.codec)
@@ -149,7 +151,15 @@ function addTag(doc: Doc, { name, argument, inSentence }: RawTag, at: Source): R
     message: `@${name} needs ${what}, but has ${argument ? JSON.stringify(argument) : "nothing"}.`,
     fix: "Correct the value; prose goes before the tags, or on a line of its own.",
   });
-  if (isKeyword(name)) {
+  if (name === "choices") {
+    if (argument) return needs("nothing");
+    if (!ts.isTypeAliasDeclaration(doc.node))
+      return {
+        message: "@choices needs an alias, whose name is the key for withChoices.",
+        fix: "Declare /** @choices */ type Label = string, and use that here.",
+      };
+    doc.constraints.push({ keyword: name, value: doc.node.name.text, at });
+  } else if (isKeyword(name)) {
     const read = CONSTRAINTS[name].read(argument);
     if ("needs" in read) return needs(read.needs);
     if (read.value !== false) doc.constraints.push({ keyword: name, value: read.value, at });
