@@ -1,9 +1,7 @@
 import { gzipSync } from "node:zlib";
-import { createGenerator } from "ts-json-schema-generator";
-import * as z from "zod";
 import { interleaved, ms, table, times } from "./measure.js";
 import { typiaModule, valibotModule, zodModule } from "./peers.js";
-import { each, manyShapes, random, SHAPES, sourceOf, spell, valueOf } from "./shapes.js";
+import { each, manyShapes, random, SHAPES, sourceOf, valueOf } from "./shapes.js";
 import { generatedShapes } from "./values.js";
 import { CLI, workspace } from "./workspace.js";
 
@@ -26,35 +24,6 @@ function bundleSizes(project) {
   table(
     "Bundle bytes, minified and gzipped",
     ["Type", "`from_value`", "The whole output type", "Valibot", "Zod"],
-    rows,
-  );
-}
-
-async function schemaSizes(project) {
-  const types = await project.load("generated/index");
-  const peer = createGenerator({
-    path: project.path("src/types.ts"),
-    skipTypeCheck: true,
-    topRef: false,
-  });
-  const size = ({ $schema: _dialect, ...schema }) => bytes(JSON.stringify(schema));
-  const rows = Object.entries(SHAPES)
-    .filter(([name]) => name !== "Large")
-    .map(([name, type]) => {
-      const zod = z.toJSONSchema(new Function("z", `return ${spell(type, "zodWire")}`)(z));
-      return [
-        name,
-        ...[
-          types[name].schema(),
-          zod,
-          types[name].for("plain").schema(),
-          peer.createSchema(name),
-        ].map(size),
-      ];
-    });
-  table(
-    "Wire schema bytes",
-    ["Type", "OpenAI form", "Zod, nullable", "Plain form", "ts-json-schema-generator"],
     rows,
   );
 }
@@ -104,5 +73,4 @@ export default async function footprint() {
   const project = generatedShapes();
   bundleSizes(project);
   await importTimes();
-  await schemaSizes(project);
 }

@@ -15,9 +15,6 @@ export const zodModule = (shapes, compiled) =>
     return `export const ${name}Schema = ${schema};\nexport const ${name} = (it) => ${name}Schema.parse(it);`;
   })}`;
 
-export const suryModule = (shapes) =>
-  `import * as S from "sury";\n${each(shapes, (name, type) => `export const ${name} = S.parseOrThrow(${spell(type, "sury")});`)}`;
-
 export const valibotModule = (shapes) =>
   `import * as v from "valibot";\n${each(shapes, (name, type) => `const ${name}Schema = ${spell(type, "valibot")};\nexport const ${name} = (it) => v.parse(${name}Schema, it);`)}`;
 

@@ -139,15 +139,6 @@ const SPELLINGS = {
   typia: typescript((key, type) => `${key}: ${type} | null`),
   zod: zod({ optional: ".nullish()", object: ".transform(dropNulls)" }),
   zodWire: zod({ optional: ".nullable()", object: "" }),
-  sury: {
-    scalar: (kind) => `S.${kind}`,
-    enum: (values) => (values.length > 1 ? `S.union([${quoted(values)}])` : quoted(values)[0]),
-    array: (item) => `S.array(${item})`,
-    union: (members) => `S.union([${members}])`,
-    field: (key, type, isOptional) =>
-      `${key}: ${isOptional ? `S.union([${type}, S.to(S.schema(null), S.schema(undefined))])` : type}`,
-    object: (fields) => `S.schema({ ${fields} })`,
-  },
   valibot: {
     scalar: (kind) => `v.${kind}()`,
     enum: (values) => `v.picklist([${quoted(values)}])`,

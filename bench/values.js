@@ -3,7 +3,8 @@ import { pathToFileURL } from "node:url";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { dynamicOutput } from "../dist/src/dynamic/index.js";
 import { elapsed, interleaved, ns, perCall, table, times } from "./measure.js";
-import { suryModule, typiaModule, zodModule } from "./peers.js";
+import { zodModule } from "./peers.js";
+import { referenceModule } from "./reference.js";
 import { each, random, SHAPES, sourceOf, valueOf } from "./shapes.js";
 import { CLI, workspace } from "./workspace.js";
 
@@ -33,8 +34,7 @@ export default async function values() {
   const load = (name, code) =>
     import(pathToFileURL(project.write({ [name]: code }).path(name)).href);
   const zod = await load("zod.js", zodModule(SHAPES, true));
-  const sury = await load("sury.js", suryModule(SHAPES));
-  const typia = await load("typia.js", typiaModule(SHAPES, project));
+  const reference = await load("reference.js", referenceModule(SHAPES));
 
   const rows = [];
   const others = [];
@@ -48,13 +48,13 @@ export default async function values() {
       ours: type.fromValue,
       from_value,
       zod: zod[name],
-      sury: sury[name],
-      typia: typia[name],
+      reference: reference[name],
     };
     for (const input of inputs) {
-      for (const parse of Object.values(parsers))
-        assert.deepStrictEqual(withoutNulls(parse(input)), withoutNulls(input));
-      assert.deepStrictEqual(type.fromValue(input), zod[name](input));
+      for (const parse of Object.values(parsers)) {
+        assert.deepStrictEqual(parse(input), withoutNulls(input));
+        assert.throws(() => parse({ ...input, unknown: 1 }));
+      }
     }
     const t = await perCall(parsers, inputs);
     rows.push([
@@ -62,8 +62,7 @@ export default async function values() {
       ns(t.ours),
       ns(t.from_value),
       times(t.zod / t.ours),
-      times(t.sury / t.ours),
-      times(t.typia / t.ours),
+      times(t.reference / t.ours),
     ]);
 
     const schema = zod[`${name}Schema`];
@@ -107,7 +106,7 @@ export default async function values() {
       ns(await perDispatch(tools, calls)),
     ]);
   }
-  table("Values", ["Type", "`fromValue`", "`from_value`", "Compiled Zod", "Sury", "typia"], rows);
+  table("Values", ["Type", "`fromValue`", "`from_value`", "Compiled Zod", "The reference"], rows);
   table(
     "Other calls",
     [

@@ -2,6 +2,7 @@
 import {
   accessSync,
   constants,
+  existsSync,
   lstatSync,
   readdirSync,
   readFileSync,
@@ -82,8 +83,10 @@ export function planChanges(
   const foreign = new Map(
     [...present].filter(isForeign).map(([path]) => [path.toLowerCase(), path]),
   );
+  const absent = new Set(SUBFOLDERS.filter((it) => !existsSync(`${folder}/${it}`)));
   const isFolderOrBrokenLink = (path: string): boolean =>
     !present.has(path) &&
+    !absent.has(dirname(path)) &&
     ifPresent(() => lstatSync(`${folder}/${path}`, { throwIfNoEntry: false }))?.isFile() === false;
   const blocked = writes
     .flatMap(
@@ -136,7 +139,7 @@ export function applyChanges(
     path === MANIFEST && removals.length ? `${after}${removals.join("\n")}\n` : after!;
   try {
     writeTogether(
-      writes.map((it) => [`${folder}/${it.path}`, textOf(it)]),
+      writes.map((it) => [`${folder}/${it.path}`, textOf(it), it.before === undefined]),
       () => removals.filter(goesFirst).forEach(remove),
     );
     removals

@@ -12,13 +12,13 @@ const temporaryOf = (file: string): string => `${file}.gen-schemas-${process.pid
  * none. They take their places in order; `beforeReplacing` runs between the two steps.
  */
 export function writeTogether(
-  files: [file: string, content: string | Uint8Array][],
+  files: [file: string, content: string | Uint8Array, isNew?: boolean][],
   beforeReplacing?: () => void,
 ): void {
   try {
     for (const folder of new Set(files.map(([file]) => dirname(file))))
       mkdirSync(folder, { recursive: true });
-    for (const [file, content] of files) writeBeside(file, content);
+    for (const it of files) writeBeside(...it);
     beforeReplacing?.();
     for (const [file] of files) renameSync(temporaryOf(file), file);
   } catch (error) {
@@ -27,9 +27,9 @@ export function writeTogether(
   }
 }
 
-function writeBeside(file: string, content: string | Uint8Array): void {
+function writeBeside(file: string, content: string | Uint8Array, isNew = false): void {
   try {
-    const mode = statSync(file, { throwIfNoEntry: false })?.mode;
+    const mode = isNew ? undefined : statSync(file, { throwIfNoEntry: false })?.mode;
     writeFileSync(temporaryOf(file), content, { mode });
   } catch (error) {
     // Node's message for a full disk names no file.

@@ -1,8 +1,9 @@
 import type { ChoiceList, ChoiceLists } from "./choices.js";
-import { createContext, invalid, parse } from "./core/context.js";
+import { createContext, parse } from "./core/context.js";
 import { encode, toJson } from "./encode/encode.js";
 import { StructuredError, type Issue, type Path } from "./core/error.js";
 import {
+  failed,
   repairerOf,
   tableOf,
   unwrap,
@@ -178,9 +179,7 @@ function create<T, Built extends Target, Names extends string>(
 
 function readJson(type: NamedForm, v: unknown, repair: boolean): Result<unknown> {
   const { value, context } = readValue(type, v, repair);
-  return context.failures
-    ? { ok: false, error: invalid(context) }
-    : { ok: true, value, repairs: repairsOf(context) };
+  return context.failures ? failed(context) : { ok: true, value, repairs: repairsOf(context) };
 }
 
 function refined<T>(value: T, refinement: Refinement<T>): T {

@@ -7,7 +7,8 @@ const made = project(`
 /** @structured */ export interface Chain { next?: Chain; data?: unknown }
 /** @structured */ export type Numbers = number[];
 type Fork = { next: Fork | null; a: string } | { next: Fork | null; b: string };
-/** @structured */ export interface Forks { root: Fork }`);
+/** @structured */ export interface Forks { root: Fork }
+/** @structured */ export interface Tree { text: string; /** @uniqueItems */ kids: Tree[] }`);
 let types;
 
 beforeAll(async () => {
@@ -112,4 +113,31 @@ test("__proto__ in a reply never touches a prototype", () => {
   for (const { data } of [types.Chain.fromText(text), stream.push(text), stream.snapshot()]) {
     expect([data.polluted, Object.keys(data)]).toEqual([undefined, ["__proto__"]]);
   }
+});
+
+const deep = (depth, text) =>
+  nest(depth, (it) => ({ text: "", kids: [it, { text: "leaf", kids: [] }] }), { text, kids: [] });
+
+test("unique items are compared however deep they differ", () => {
+  const isValid = (...texts) =>
+    types.Tree.safeFromValue({ text: "", kids: texts.map((it) => deep(200, it)) }).ok;
+  expect([isValid("a", "b"), isValid("a", "b", "a"), isValid("\0", "\0")]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
+test("each level of unique items does not read all that is below it", () => {
+  const tree = deep(240, "x".repeat(5e7));
+  expect(types.Tree.safeFromValue(tree).ok).toBe(true);
+});
+
+test("an error has a stack trace when it is thrown, and other errors keep theirs", () => {
+  expect(types.Note.safeFromValue({}).error.message).toContain("text");
+  expect(new Error("after").stack).toContain("limits.test");
+  for (const read of [() => types.Note.fromValue({}), () => types.Note.fromText("{}")])
+    expect(read).toThrow(
+      expect.objectContaining({ stack: expect.stringContaining("limits.test") }),
+    );
 });

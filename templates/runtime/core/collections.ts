@@ -1,5 +1,5 @@
 import { fail, leave, type Context } from "./context.js";
-import { fingerprint } from "./fingerprint.js";
+import { repeatsIn } from "./fingerprint.js";
 import { put, type Fields } from "./objects.js";
 
 export interface Entry {
@@ -22,21 +22,11 @@ export function itemsOf(v: Set<unknown> | Map<unknown, unknown>): unknown[] {
   return isSet(v) ? Array.from(v) : Array.from(v, ([key, value]) => ({ key, value }));
 }
 
-/** Gives a function that says whether it is shown some data for the first time. */
-function firstSights(): (value: unknown) => boolean {
-  const scalars = new Set<unknown>();
-  const objects = new Set<unknown>();
-  return (value) => {
-    const seen = typeof value === "object" ? objects : scalars;
-    return seen.size < seen.add(seen === objects ? fingerprint(value) : value).size;
-  };
-}
-
 export function unique(items: unknown[], c: Context): void {
-  const isNew = firstSights();
+  const repeats = repeatsIn(items);
   items.forEach((item, index) => {
     // An item that failed was read as `undefined`, and has its issue already.
-    if ((item === undefined && c.failures) || isNew(item)) return;
+    if (!repeats.has(index) || (item === undefined && c.failures)) return;
     fail(item, c, index, "an item that does not repeat an earlier one", "repeat");
   });
 }
@@ -47,8 +37,8 @@ export function toSet(items: unknown[]): Set<unknown> {
 
 export function toMap(entries: unknown[], c: Context): Map<unknown, unknown> {
   const map = new Map<unknown, unknown>();
-  const isNew = firstSights();
-  eachEntry(entries, c, (key, value) => isNew(key) && map.set(key, value));
+  const repeats = repeatsIn((entries as (Entry | undefined)[]).map((it) => it?.key));
+  eachEntry(entries, c, (key, value, index) => !repeats.has(index) && map.set(key, value));
   return map;
 }
 
@@ -67,10 +57,11 @@ export function toRecord(entries: unknown[], c: Context): Fields {
 function eachEntry(
   entries: unknown[],
   c: Context,
-  add: (key: unknown, value: unknown) => unknown,
+  add: (key: unknown, value: unknown, index: number) => unknown,
 ): void {
   (entries as (Entry | undefined)[]).forEach((entry, index) => {
-    if (!entry || (entry.key === undefined && c.failures) || add(entry.key, entry.value)) return;
+    if (!entry || (entry.key === undefined && c.failures) || add(entry.key, entry.value, index))
+      return;
     const mark = c.notes.length;
     fail(entry.key, c, "key", "a key that does not repeat an earlier one", "repeat");
     leave(c, mark, index);

@@ -1,4 +1,4 @@
-import type { Choices, Repairer, Reader } from "./context.js";
+import { invalid, type Choices, type Context, type Repairer, type Reader } from "./context.js";
 import type { StructuredError } from "./error.js";
 import { layoutTable, type Layouts, type LayoutTable } from "./layout.js";
 import { createRepairer } from "./repairer.js";
@@ -59,8 +59,31 @@ export type Result<T> =
     }
   | { ok: false; error: StructuredError; value?: undefined };
 
+/** Not every engine has these. */
+interface Tracing {
+  stackTraceLimit?: number;
+  captureStackTrace?(error: object): void;
+}
+
+/** The error has no stack trace until it is thrown, since making one costs more than the reading did. */
+export function failed(c: Context): Result<never> {
+  const { stackTraceLimit } = Error as Tracing;
+  // Unlike an assignment, this does not throw where `Error` is frozen.
+  Reflect.set(Error, "stackTraceLimit", 0);
+  try {
+    return { ok: false, error: invalid(c) };
+  } finally {
+    Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
+  }
+}
+
+export function traced(error: StructuredError): StructuredError {
+  (Error as Tracing).captureStackTrace?.(error);
+  return error;
+}
+
 export function unwrap<T>(result: Result<T>): T {
-  if (!result.ok) throw result.error;
+  if (!result.ok) throw traced(result.error);
   return result.value;
 }
 

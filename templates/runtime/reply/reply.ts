@@ -1,9 +1,9 @@
 // Finds the answer in a reply: each candidate gets a role, and the roles decide.
 import { checkText, scan, type Candidate } from "./candidates.js";
-import { invalid, type Attempt } from "../core/context.js";
+import type { Attempt } from "../core/context.js";
 import { StructuredError, type Issue } from "../core/error.js";
 import { fingerprint } from "../core/fingerprint.js";
-import type { NamedForm, Result } from "../core/form.js";
+import { failed, type NamedForm, type Result } from "../core/form.js";
 import { parseJson } from "../core/json.js";
 import { MAX_ISSUES } from "../core/limits.js";
 import { cutOff, loneScalar, type Lone } from "./lone.js";
@@ -63,7 +63,7 @@ function readLone(type: NamedForm, lone: Lone, repair: boolean, prose: string): 
 }
 
 function resultOf({ value, context }: Attempt, made?: Repair[], prose?: string): Result<unknown> {
-  if (context.failures) return { ok: false, error: invalid(context) };
+  if (context.failures) return failed(context);
   const repairs = repairsOf(context, made);
   return prose ? { ok: true, value, repairs, prose } : { ok: true, value, repairs };
 }
@@ -173,14 +173,14 @@ function hasHeadlessAttempt(type: NamedForm, text: string, all: Classified[]): b
 const malformed = (issues: Issue[]): StructuredError =>
   new StructuredError("invalid", "The answer is not well-formed JSON:", issues);
 
-function failureOf(text: string, failed: Classified, repair: boolean): Result<unknown> {
-  const { finding, start, end, issue, repairs, outcome } = failed;
+function failureOf(text: string, attempt: Classified, repair: boolean): Result<unknown> {
+  const { finding, start, end, issue, repairs, outcome } = attempt;
   // A stray quote makes the brackets after it seem to be inside a string.
   const hasStrayQuote =
     issue &&
     /^"[^`]/.test(issue.received!) &&
     /"[^"]*[\]}]$/.test(text.slice(start, end).trimEnd().slice(-200));
-  if (!failed.isClosed && !hasStrayQuote) throw cutOff();
+  if (!attempt.isClosed && !hasStrayQuote) throw cutOff();
   if (outcome?.context.failures) return resultOf(outcome);
   if (issue) throw malformed([issue]);
   const faults =

@@ -6,6 +6,7 @@ import { Finder, type Listener } from "../reply/finder.js";
 import {
   repairerOf,
   tableOf,
+  traced,
   unwrap,
   type Form,
   type NamedForm,
@@ -168,7 +169,9 @@ export function createStream<T>(
   return {
     push(chunk) {
       if (result)
-        throw result.ok ? new StructuredError("config", "The stream has ended.") : result.error;
+        throw result.ok
+          ? new StructuredError("config", "The stream has ended.")
+          : traced(result.error);
       try {
         checkText(chunk, text.length);
         text += chunk;
