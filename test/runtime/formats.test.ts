@@ -34,12 +34,19 @@ test.each(Object.keys(FORMATS))(
             [...it].toSpliced(at % (it.length + 1), removed, added).join(""),
           sample,
         );
-        expect(runtime[FORMATS[format]](text), text).toBe(validate(text));
+        // ajv-formats wants a path in every URI, which RFC 3986 does not.
+        const judged = format === "uri" ? text.replace(/^(\w[\w+.-]*:)(?=[?#]|$)/, "$1p") : text;
+        expect(runtime[FORMATS[format]](text), text).toBe(validate(judged));
       },
     );
     fc.assert(property, { seed: 1, numRuns: 5000 });
   },
 );
+
+test("a URI may have an empty path", () => {
+  const valid = ["magnet:?xt=a", "mailto:?subject=a", "about:", "a:#b"];
+  expect([...valid, ":?a", "magnet:?x t", "?a"].filter(runtime.isUri)).toEqual(valid);
+});
 
 test.each(Object.keys(FORMATS))("%s ends on a very long string", (format) => {
   const texts = ["a", "a.", "1", "/a", "a:", "%20"].map((it) => `a:${it.repeat(1_000_000)} ~`);

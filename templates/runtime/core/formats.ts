@@ -1,4 +1,5 @@
 // The values of `@format`. Where an RFC leaves room, these give the verdict of ajv-formats.
+// A URI may have an empty path, as `magnet:?xt=a` has: RFC 3986 allows that, and ajv-formats does not.
 // No pattern repeats a group without a limit, which would overflow on very long strings.
 
 export function isDate(text: string): boolean {
@@ -76,7 +77,7 @@ export function isUuid(text: string): boolean {
 }
 
 export function isUri(text: string): boolean {
-  return /^[a-z][a-z\d+.-]*:[^?#]/i.test(text) && isUriReference(text);
+  return /^[a-z][a-z\d+.-]*:/i.test(text) && isUriReference(text);
 }
 
 export function isUriReference(text: string): boolean {
