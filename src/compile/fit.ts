@@ -74,7 +74,7 @@ const REMEDIES: Remedy[] = [
   { limits: ["characters"], how: "described", candidates: (it) => enums(it, 2000) },
   { limits: ["unions"], how: "asText", candidates: unions },
   {
-    limits: ["properties", "characters", "unions", "enumValues"],
+    limits: ["properties", "characters", "unions", "enumValues", "grammarBytes"],
     how: "asText",
     candidates: containers,
   },

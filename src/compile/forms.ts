@@ -10,14 +10,14 @@ import { checkUnions } from "../targets/check.js";
 import { rulesFor } from "../targets/index.js";
 import { checkLimits, measure, type Schema } from "../targets/limits.js";
 import { plainForm, type Lowered, type Subject } from "../targets/lower.js";
-import type { Limits } from "../targets/rules.js";
+import { plain as plainRules } from "../targets/plain.js";
+import type { Overrides } from "../targets/rules.js";
 import type { ParserOnly } from "../emit/schema/parser-only.js";
 import { checkSize } from "../targets/size.js";
 import { fit, type Spent } from "./fit.js";
 
-export interface FormSettings {
+export interface FormSettings extends Overrides {
   targets: readonly Target[];
-  limits: Partial<Record<Target, Limits>>;
 }
 
 export interface BuiltForm extends EmittedForm {
@@ -42,7 +42,7 @@ export function buildForms(
   if (!resolved) return [];
   const { shape, graph, skipped } = resolved;
 
-  const plain = plainForm(shape, rulesFor("plain", {}), graph);
+  const plain = plainForm(shape, plainRules, graph);
   const clashes = checkUnions(plain, name, at);
   problems.push(...clashes);
   if (clashes.length) return [];
@@ -50,7 +50,7 @@ export function buildForms(
   let plainRelaxed: Schema | undefined;
   const listed = declared.targets ?? settings.targets;
   return [...new Set([...listed, "plain" as const])].flatMap((target) => {
-    const rules = rulesFor(target, settings.limits);
+    const rules = rulesFor(target, settings);
     const hopeless = checkSize(plainStrict, rules, name, at, MOST_THAT_TEXT_SAVES);
     problems.push(...hopeless);
     if (hopeless.length) return [];

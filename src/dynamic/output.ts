@@ -5,7 +5,7 @@ import { evaluate } from "../emit/readers/evaluate.js";
 import { traitsOf } from "../emit/modules/definition.js";
 import type { Problem } from "../diagnostics/problem.js";
 import { TARGET_NAMES, type Shape } from "../model/shape.js";
-import type { Limits } from "../targets/rules.js";
+import type { Limits, Overrides, Withhold } from "../targets/rules.js";
 import { compile, judged, type Judge } from "./judge.js";
 import { modernize } from "./modernize.js";
 import { refusal } from "./parts.js";
@@ -19,6 +19,8 @@ export interface DynamicOptions {
   description?: string | undefined;
   /** Overrides of a provider's limits. */
   limits?: Partial<Record<Target, Limits>>;
+  /** Keywords that a provider is not sent, and that only the parser enforces. */
+  withhold?: Withhold;
 }
 
 /** An output type for a JSON Schema. `T` is the caller's word for what it describes. */
@@ -27,7 +29,7 @@ export function dynamicOutput<T = unknown>(
   schema: object,
   options: DynamicOptions = {},
 ): OutputType<T, Target> {
-  const { target: first = "openai", limits = {} } = options;
+  const { target: first = "openai", limits = {}, withhold } = options;
   if (!/^[\w-]{1,64}$/.test(name ?? ""))
     throw new StructuredError(
       "config",
@@ -49,7 +51,7 @@ export function dynamicOutput<T = unknown>(
     let form: Form | undefined;
     Object.defineProperty(forms, target, {
       enumerable: true,
-      get: () => (form ??= formOf(name, shape, target, limits, judge)),
+      get: () => (form ??= formOf(name, shape, target, { limits, withhold }, judge)),
     });
   }
   const description = options.description ?? (own["description"] as string | undefined);
@@ -60,13 +62,13 @@ function formOf(
   name: string,
   shape: Shape,
   target: Target,
-  limits: Required<DynamicOptions>["limits"],
+  overrides: Overrides,
   judge: Judge,
 ): Form {
   const problems: Problem[] = [];
   const forms = buildForms(
     { name, shape, at: sourceAt("#"), targets: [target] },
-    { targets: [], limits },
+    { targets: [], ...overrides },
     problems,
   );
   if (problems.length) throw refusal(problems[0]!.at!.file, problems[0]!.message);

@@ -1,4 +1,5 @@
-import { atMost, COMMON_FORMATS, formats, isSimplePattern, type Rules } from "./rules.js";
+import { simplePattern } from "./patterns.js";
+import { atMost, COMMON_FORMATS, formats, patterns, type Rules } from "./rules.js";
 
 export const anthropic: Rules = {
   target: "anthropic",
@@ -14,7 +15,7 @@ export const anthropic: Rules = {
   anyCase: true,
   takes: {
     // "Large" repeat counts are refused, without a published figure.
-    pattern: (value) => isSimplePattern(String(value)) && !/[{,]\d{3,}[,}]/.test(String(value)),
+    pattern: patterns((it) => simplePattern(it, 99)),
     format: formats(...COMMON_FORMATS, "uri"),
     minItems: atMost(1),
   },

@@ -18,7 +18,8 @@ export const gemini: Rules = {
     maximum: true,
     format: formats("date-time", "date", "time"),
     minItems: atMost(MAX_ITEM_COUNT),
-    maxItems: atMost(MAX_ITEM_COUNT),
+    // All upper bounds of a schema share one unpublished budget. Only a list that must be empty costs nothing.
+    maxItems: atMost(0),
   },
   takesLiteral: (value) => typeof value !== "boolean",
   toolNames: { name: /^[A-Za-z_]/ },

@@ -3,14 +3,15 @@ import { anthropic } from "./anthropic.js";
 import { gemini } from "./gemini.js";
 import { openai } from "./openai.js";
 import { plain } from "./plain.js";
-import type { Limits, Rules } from "./rules.js";
+import type { Overrides, Rules } from "./rules.js";
 import { selfhosted } from "./selfhosted.js";
 
 const RULES: Record<Target, Rules> = { openai, anthropic, gemini, selfhosted, plain };
 
-export function rulesFor(target: Target, overrides: Partial<Record<Target, Limits>>): Rules {
+export function rulesFor(target: Target, { limits, withhold }: Overrides): Rules {
   const rules = RULES[target];
-  return overrides[target]
-    ? { ...rules, limits: { ...rules.limits, ...overrides[target] } }
+  const withheld = target === "plain" ? undefined : withhold?.[target];
+  return limits[target] || withheld
+    ? { ...rules, limits: { ...rules.limits, ...limits[target] }, withheld }
     : rules;
 }

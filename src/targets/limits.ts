@@ -1,4 +1,5 @@
 // Measures a wire schema as its provider would.
+import { grammarBytes, grammarRoom } from "../../templates/runtime/grammar-size.js";
 import type { Problem, Source } from "../diagnostics/problem.js";
 import { grouped } from "../text.js";
 import type { Limits, Rules } from "./rules.js";
@@ -39,6 +40,7 @@ export const LIMIT_NOUNS: Record<Measured, string> = {
   largeEnumCharacters: "characters in one large enum",
   optionalProperties: "optional properties",
   unions: "union-typed or nullable places",
+  grammarBytes: "bytes of grammar",
 };
 
 export function childrenOf({
@@ -122,6 +124,11 @@ export function measure(
   }
   for (let schema: Schema | undefined = root; schema; schema = deepest.get(schema)!.via) {
     if (schema["type"] === "object") add("depth", placeOf.get(schema)!, 1);
+  }
+  const grammar = usages.get("grammarBytes");
+  if (grammar) {
+    add("grammarBytes", rootAt, grammarBytes(root));
+    grammar.limit = Math.max(grammar.limit, grammarRoom(root));
   }
   return [...usages.values()];
 }

@@ -19,7 +19,7 @@ import { encodeAbsence } from "./absence.js";
 import { wrapper, type Encoding } from "./encodings.js";
 import { renameKeys } from "./keys.js";
 import { tellApart } from "./lookalikes.js";
-import { takesTuple, type Rules } from "./rules.js";
+import { takesMap, takesTuple, type Rules } from "./rules.js";
 
 export interface Lowered {
   readonly rules: Rules;
@@ -108,7 +108,7 @@ export function lower(subject: Subject, graph: Graph, rules: Rules, plan: Plan):
           field.default = { ...field.default, plain: originalOf(plain.fields[i]!.shape) };
       });
     }
-    if (lowered.kind === "object" && lowered.index && !rules.maps) {
+    if (lowered.kind === "object" && lowered.index && !takesMap(rules, lowered)) {
       encodings.push({ kind: "entries", path });
       lowered = withEntries(lowered);
     } else if (lowered.kind === "tuple" && !takesTuple(rules, lowered)) {

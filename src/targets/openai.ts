@@ -1,4 +1,5 @@
-import { COMMON_FORMATS, formats, isSimplePattern, type Rules } from "./rules.js";
+import { simplePattern } from "./patterns.js";
+import { COMMON_FORMATS, formats, patterns, type Rules } from "./rules.js";
 
 export const openai: Rules = {
   target: "openai",
@@ -16,7 +17,7 @@ export const openai: Rules = {
     maximum: true,
     exclusiveMaximum: true,
     multipleOf: true,
-    pattern: (value) => isSimplePattern(String(value)),
+    pattern: patterns(simplePattern),
     format: formats(...COMMON_FORMATS),
     minItems: true,
     maxItems: true,

@@ -6,7 +6,7 @@ export const plain: Rules = {
   optionalKeys: "real",
   maps: true,
   tuples: "all",
-  anyJson: true,
+  anyJson: "empty",
   root: "anything",
   recursion: "anywhere",
   rootRef: true,

@@ -1,18 +1,18 @@
 import type { OptionalKeys } from "../../templates/runtime/core/form.js";
 import type { Constraint, Constraints, Format, Keyword } from "../model/constraints.js";
-import type { Literal, Target, TupleShape } from "../model/shape.js";
+import type { Literal, ObjectShape, Target, TupleShape } from "../model/shape.js";
 
 /** What a provider can be sent. Whatever it cannot take is encoded, or left to the parser. */
 export interface Rules {
   target: Target;
   /** `budgeted`: real while `optionalProperties` lasts, then nullable. */
   optionalKeys: "real" | "nullable" | "budgeted";
-  /** `additionalProperties` with a schema. */
-  maps: boolean;
+  /** `additionalProperties` with a schema; `alone` allows no `properties` beside it. */
+  maps: boolean | "alone";
   /** `prefixItems`; `fixed` allows no optional or rest element. */
   tuples: "none" | "fixed" | "all";
-  /** The empty schema. */
-  anyJson: boolean;
+  /** A schema for any JSON: the empty one, or a recursive union of all that JSON has. */
+  anyJson: false | "empty" | "union";
   root: "object" | "typed" | "anything";
   recursion: "none" | "through-optional" | "anywhere";
   /** `"$ref": "#"` */
@@ -25,6 +25,8 @@ export interface Rules {
   anyCase?: true;
   /** The constraints that it is sent, always or on a condition. Any other is described. */
   takes: Partial<Record<Keyword, true | Condition>>;
+  /** Keywords that the config leaves to the parser, whatever `takes` says. */
+  withheld?: readonly Keyword[] | undefined;
   takesLiteral?(value: Literal): boolean;
   /** Whether a property may have this name. One that may not is renamed on the wire. */
   takesKey?(key: string): boolean;
@@ -33,12 +35,28 @@ export interface Rules {
   limits: Limits;
 }
 
-/** `all` has every constraint on the same value. */
-export type Condition = (value: Constraint["value"], all: Constraints) => boolean;
+/** Whether a constraint is sent, or what is sent in its place. `all` has every constraint on the same value. */
+export type Condition = (value: Constraint["value"], all: Constraints) => boolean | Constraint;
 
-export function takes(rules: Rules, { keyword, value }: Constraint, all: Constraints): boolean {
-  const condition = rules.takes[keyword];
-  return condition === true || !!condition?.(value, all);
+/** The constraint as the provider is sent it, if it is. */
+export function asSent(
+  { takes, withheld }: Rules,
+  constraint: Constraint,
+  all: Constraints,
+): Constraint | undefined {
+  const condition = takes[constraint.keyword];
+  const verdict = condition === true || condition?.(constraint.value, all);
+  const sent = verdict === true ? constraint : verdict || undefined;
+  return withheld?.some((it) => it === constraint.keyword || it === sent?.keyword)
+    ? undefined
+    : sent;
+}
+
+export function patterns(respell: (pattern: string) => string | undefined): Condition {
+  return (pattern) => {
+    const value = respell(String(pattern));
+    return value !== undefined && { keyword: "pattern", value };
+  };
 }
 
 export function formats(...names: Format[]): Condition {
@@ -71,6 +89,8 @@ export interface Limits {
   unions?: Count;
   /** Strict tools in one request. */
   strictTools?: Count;
+  /** Bytes of the grammar that a server makes of a schema. Four times the schema's own bytes are always allowed, up to 1 MiB. */
+  grammarBytes?: Count;
   /** Bytes of the wire schema. */
   bytes?: Count;
 }
@@ -91,14 +111,21 @@ export const COMMON_FORMATS: Format[] = [
   "uuid",
 ];
 
-/** Without lookaround, named groups, backreferences, word boundaries or Unicode classes. */
-export function isSimplePattern(pattern: string): boolean {
-  return !/\(\?[^:]|\\(?:[1-9kbBpP]|u\{)/.test(pattern.replace(/\\[\\(]/g, ""));
-}
-
 export function takesTuple({ tuples }: Rules, tuple: TupleShape): boolean {
   return (
     tuples === "all" ||
     (tuples === "fixed" && !tuple.rest && !tuple.fields.some((it) => it.optional))
   );
 }
+
+export function takesMap({ maps }: Rules, { fields }: ObjectShape): boolean {
+  return maps === "alone" ? !fields.length : maps;
+}
+
+/** What a user can change of the targets' rules. */
+export interface Overrides {
+  limits: Partial<Record<Target, Limits>>;
+  withhold?: Withhold | undefined;
+}
+
+export type Withhold = Partial<Record<Exclude<Target, "plain">, Exclude<Keyword, "integer">[]>>;

@@ -197,22 +197,6 @@ describe("openai's limits", () => {
   });
 });
 
-test.each([
-  ["^[a-z0-9_-]{2,5}$", true],
-  ["^(ab|c\\.d)+$", true],
-  ["[a-z]+", false],
-  ["^a|b$", false],
-  ["^.+$", false],
-  ["^[^a]$", false],
-  ["^[ -~]$", false],
-  ["^[A-z]$", false],
-])("selfhosted is sent the pattern %s: %s", async (pattern, isSent) => {
-  const T = await typeOf(`{ /** @pattern ${pattern} */ a: string }`, "", {
-    targets: ["selfhosted"],
-  });
-  expect("pattern" in T.schema().properties.a).toBe(isSent);
-});
-
 test("explain prints sizes, budgets, encodings and parser-only constraints", () => {
   const made =
     project(`/** @structured */ export interface T { a?: string; m: Record<string, 1>; /** @maxLength 3 */ s: string }

@@ -1,5 +1,5 @@
 // Model to JSON Schema: the wire schema of a form, and its relaxed pair.
-import type { Constraint, Constraints } from "../../model/constraints.js";
+import { phrase, type Constraint, type Constraints } from "../../model/constraints.js";
 import { DECODED } from "../../model/decoded.js";
 import { lengths } from "../../model/overlap.js";
 import { childPath } from "../../diagnostics/problem.js";
@@ -19,7 +19,7 @@ import {
 import type { WireSchema } from "../../targets/limits.js";
 import { plainForm, type Lowered } from "../../targets/lower.js";
 import { plain } from "../../targets/plain.js";
-import { takes } from "../../targets/rules.js";
+import { asSent } from "../../targets/rules.js";
 import { defaultIn } from "../readers/defaults.js";
 import { describeParts, partsOf } from "./parts.js";
 import { ruleInWords, type ParserOnly } from "./parser-only.js";
@@ -41,6 +41,12 @@ const EMBEDDED: Record<AnyKind, string> = {
   object: "A JSON object or array, written as JSON text.",
 };
 
+const SCALARS: Record<AnyKind, string[]> = {
+  anything: ["string", "number", "boolean", "null"],
+  "non-null": ["string", "number", "boolean"],
+  object: [],
+};
+
 const NULL: Member = { kind: "null" };
 
 const typeNameOf = (shape: Shape): string | undefined =>
@@ -57,6 +63,7 @@ export function emitSchema(
   const nodes = new Map<Container, SchemaNode>();
   const scalarNodes = [new Map<Shape, SchemaNode>(), new Map<Shape, SchemaNode>()];
   const parserOnly: ParserOnly[] = [];
+  let json: SchemaNode | undefined;
   const texts = describeParts(
     relaxed ? [] : partsOf(form),
     (all) => emitSchema(plainForm(all, plain), "strict", rootName).schema,
@@ -129,10 +136,14 @@ export function emitSchema(
   function constrained(body: Body, constraints: Constraints, path: string): Body {
     const described: Constraint[] = [];
     for (const constraint of constraints) {
-      const { keyword, value } = constraint;
+      const sent = asSent(rules, constraint, constraints);
+      const { keyword, value } = sent ?? constraint;
+      // The pattern that stands for a format does not tell a model what is meant.
+      if (keyword === "pattern" && constraint.keyword === "format")
+        body.description = joinText(body.description, `(${phrase(constraint)})`);
       if (keyword === "integer") body["type"] = "integer";
-      else if (!takes(rules, constraint, constraints)) described.push(constraint);
-      else if (!(keyword in body)) body[keyword] = value;
+      else if (!sent) described.push(constraint);
+      else if ((body[keyword] ?? value) === value) body[keyword] = value;
       else if (rules !== plain) described.push(constraint);
       else ((body["allOf"] ??= []) as Body[]).push({ type: body["type"], [keyword]: value });
     }
@@ -179,12 +190,20 @@ export function emitSchema(
   }
 
   function anyBody(accepts: AnyKind): Body {
-    if (accepts === "anything") return {};
-    const anything = graph.node({});
-    const scalars =
-      accepts === "object" ? [] : ["string", "number", "boolean"].map((type) => ({ type }));
+    if (accepts !== "anything") return kindsOfJson(accepts, anyNode());
+    return rules.anyJson === "union" ? { inner: anyNode() } : {};
+  }
+
+  function anyNode(): SchemaNode {
+    if (rules.anyJson !== "union") return graph.node({});
+    if (json) return json;
+    json = graph.reserve("Json");
+    return graph.complete(json, kindsOfJson("anything", json));
+  }
+
+  function kindsOfJson(accepts: AnyKind, anything: SchemaNode): Body {
     const bodies = [
-      ...scalars,
+      ...SCALARS[accepts].map((type) => ({ type })),
       { type: "array", items: anything },
       { type: "object", additionalProperties: anything },
     ];
@@ -221,7 +240,12 @@ export function emitSchema(
     const end = hasRest
       ? { items: shapeNode(container.rest!.shape, `${path}[]`) }
       : { maxItems: Math.min(max, prefixItems.length) };
-    return { description, type: "array", prefixItems, minItems, ...end };
+    const body: Body = { description, type: "array", prefixItems, minItems, ...end };
+    const constraints = (rules.withheld ?? [])
+      .filter((keyword) => keyword in body)
+      .map((keyword) => ({ keyword, value: body[keyword] as number }));
+    for (const { keyword } of constraints) body[keyword] = undefined;
+    return constraints.length ? describing(body, { kind: "constraints", constraints, path }) : body;
   }
 
   function objectBody(object: ObjectShape, path: string): Body {
