@@ -1,5 +1,5 @@
 import type { Target } from "../model/shape.js";
-import type { Limits } from "../targets/rules.js";
+import type { Limits, Withhold } from "../targets/rules.js";
 
 /** The settings of gen-schemas. Flags win over them. Paths start from the config file's folder. */
 export interface Config {
@@ -35,4 +35,6 @@ export interface Config {
   annotations?: Record<string, string>;
   /** Overrides of a provider's limits. */
   limits?: Partial<Record<Target, Limits>>;
+  /** Keywords that a provider is not sent, and that only the parser enforces: `{ "openai": ["pattern", "format"] }`. */
+  withhold?: Withhold;
 }

@@ -2,6 +2,104 @@
 
 import * as rt from "../../templates/runtime/index.js";
 
+export interface Parsed {
+  $schema?: string;
+  files?: string[];
+  project?: string;
+  types?: string[];
+  out?: string;
+  targets?: ("openai" | "anthropic" | "gemini" | "selfhosted" | "plain")[];
+  client?: boolean;
+  lineComments?: boolean;
+  format?: boolean;
+  cache?: boolean;
+  importExtension?: ".js" | ".ts" | "none";
+  annotations?: { [key: string]: string };
+  limits?: {
+    openai?: ParsedLimits;
+    anthropic?: ParsedLimits;
+    gemini?: ParsedLimits;
+    selfhosted?: ParsedLimits;
+    plain?: ParsedLimits;
+  };
+  withhold?: {
+    openai?: (
+      | "exclusiveMaximum"
+      | "exclusiveMinimum"
+      | "format"
+      | "maxItems"
+      | "maxLength"
+      | "maxProperties"
+      | "maximum"
+      | "minItems"
+      | "minLength"
+      | "minProperties"
+      | "minimum"
+      | "multipleOf"
+      | "pattern"
+      | "uniqueItems")[];
+    anthropic?: (
+      | "exclusiveMaximum"
+      | "exclusiveMinimum"
+      | "format"
+      | "maxItems"
+      | "maxLength"
+      | "maxProperties"
+      | "maximum"
+      | "minItems"
+      | "minLength"
+      | "minProperties"
+      | "minimum"
+      | "multipleOf"
+      | "pattern"
+      | "uniqueItems")[];
+    gemini?: (
+      | "exclusiveMaximum"
+      | "exclusiveMinimum"
+      | "format"
+      | "maxItems"
+      | "maxLength"
+      | "maxProperties"
+      | "maximum"
+      | "minItems"
+      | "minLength"
+      | "minProperties"
+      | "minimum"
+      | "multipleOf"
+      | "pattern"
+      | "uniqueItems")[];
+    selfhosted?: (
+      | "exclusiveMaximum"
+      | "exclusiveMinimum"
+      | "format"
+      | "maxItems"
+      | "maxLength"
+      | "maxProperties"
+      | "maximum"
+      | "minItems"
+      | "minLength"
+      | "minProperties"
+      | "minimum"
+      | "multipleOf"
+      | "pattern"
+      | "uniqueItems")[];
+  };
+}
+
+export interface ParsedLimits {
+  properties?: number;
+  depth?: number;
+  enumValues?: number;
+  characters?: number;
+  largeEnumValues?: number;
+  largeEnumCharacters?: number;
+  optionalProperties?: number;
+  unions?: number;
+  strictTools?: number;
+  grammarBytes?: number;
+  bytes?: number;
+}
+
 export function parse(value: unknown): unknown {
   return rt.parse(readConfig, value);
 }
@@ -76,6 +174,7 @@ const limitsKeys = [
   "optionalProperties",
   "unions",
   "strictTools",
+  "grammarBytes",
   "bytes",
 ];
 
@@ -99,6 +198,9 @@ function readLimits(v: unknown, c: rt.Context, key: rt.Key): unknown {
   }
   if (v["unions"] != null) out["unions"] = readCount(v["unions"], c, "unions");
   if (v["strictTools"] != null) out["strictTools"] = readCount(v["strictTools"], c, "strictTools");
+  if (v["grammarBytes"] != null) {
+    out["grammarBytes"] = readCount(v["grammarBytes"], c, "grammarBytes");
+  }
   if (v["bytes"] != null) out["bytes"] = readCount(v["bytes"], c, "bytes");
   rt.closed(v, c, limitsKeys);
   return rt.leave(c, mark, key, out);
@@ -120,6 +222,63 @@ function readConfigLimits(v: unknown, c: rt.Context, key: rt.Key): unknown {
   return rt.leave(c, mark, key, out);
 }
 
+const keywordValues = [
+  "exclusiveMaximum",
+  "exclusiveMinimum",
+  "format",
+  "maxItems",
+  "maxLength",
+  "maxProperties",
+  "maximum",
+  "minItems",
+  "minLength",
+  "minProperties",
+  "minimum",
+  "multipleOf",
+  "pattern",
+  "uniqueItems",
+];
+
+const keywordSet = /* @__PURE__ */ rt.toSet(keywordValues);
+
+function readKeyword(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  return keywordSet.has(v)
+    ? v
+    : rt.mismatch(
+      v,
+      c,
+      key,
+      '"exclusiveMaximum", "exclusiveMinimum", "format", "maxItems", "maxLength", "maxProperties", "maximum", "minItems", "minLength", "minProperties", "minimum", "multipleOf", "pattern" or "uniqueItems"',
+      readKeyword,
+      keywordValues,
+    );
+}
+
+function readKeywordList(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readKeywordList);
+  const mark = c.notes.length;
+  const out = rt.slots(v.length);
+  for (let i = 0; i < v.length; i++) out[i] = readKeyword(v[i], c, i);
+  return rt.leave(c, mark, key, out);
+}
+
+const withholdKeys = ["openai", "anthropic", "gemini", "selfhosted"];
+
+function readWithhold(v: unknown, c: rt.Context, key: rt.Key): unknown {
+  if (!rt.isPlain(v) || rt.needsRepair(v, c, readWithhold))
+    return rt.mismatch(v, c, key, "an object", readWithhold);
+  const mark = c.notes.length;
+  const out: rt.Fields = {};
+  if (v["openai"] != null) out["openai"] = readKeywordList(v["openai"], c, "openai");
+  if (v["anthropic"] != null) out["anthropic"] = readKeywordList(v["anthropic"], c, "anthropic");
+  if (v["gemini"] != null) out["gemini"] = readKeywordList(v["gemini"], c, "gemini");
+  if (v["selfhosted"] != null) {
+    out["selfhosted"] = readKeywordList(v["selfhosted"], c, "selfhosted");
+  }
+  rt.closed(v, c, withholdKeys);
+  return rt.leave(c, mark, key, out);
+}
+
 const configKeys = [
   "$schema",
   "files",
@@ -134,6 +293,7 @@ const configKeys = [
   "importExtension",
   "annotations",
   "limits",
+  "withhold",
 ];
 
 function readConfig(v: unknown, c: rt.Context, key: rt.Key): unknown {
@@ -160,6 +320,7 @@ function readConfig(v: unknown, c: rt.Context, key: rt.Key): unknown {
     out["annotations"] = readConfigAnnotations(v["annotations"], c, "annotations");
   }
   if (v["limits"] != null) out["limits"] = readConfigLimits(v["limits"], c, "limits");
+  if (v["withhold"] != null) out["withhold"] = readWithhold(v["withhold"], c, "withhold");
   rt.closed(v, c, configKeys);
   return rt.leave(c, mark, key, out);
 }
@@ -182,6 +343,7 @@ const layouts = (): rt.Layouts => [
         ["optionalProperties", readCount, "optional"],
         ["unions", readCount, "optional"],
         ["strictTools", readCount, "optional"],
+        ["grammarBytes", readCount, "optional"],
         ["bytes", readCount, "optional"],
       ],
     },
@@ -195,6 +357,18 @@ const layouts = (): rt.Layouts => [
         ["gemini", readLimits, "optional"],
         ["selfhosted", readLimits, "optional"],
         ["plain", readLimits, "optional"],
+      ],
+    },
+  ],
+  [readKeywordList, { items: readKeyword }],
+  [
+    readWithhold,
+    {
+      fields: [
+        ["openai", readKeywordList, "optional"],
+        ["anthropic", readKeywordList, "optional"],
+        ["gemini", readKeywordList, "optional"],
+        ["selfhosted", readKeywordList, "optional"],
       ],
     },
   ],
@@ -215,6 +389,7 @@ const layouts = (): rt.Layouts => [
         ["importExtension", readConfigImportExtension, "optional"],
         ["annotations", readConfigAnnotations, "optional"],
         ["limits", readConfigLimits, "optional"],
+        ["withhold", readWithhold, "optional"],
       ],
     },
   ],
@@ -227,8 +402,8 @@ export const definition: rt.Definition<"plain"> = {
     plain: {
       read: readConfig,
       layouts,
-      strict: '{"description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":"string"},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","type":"array","items":{"type":"string"}},"project":{"description":"The tsconfig. Default: the nearest.","type":"string"},"types":{"description":"Exported types to generate though they are untagged.","type":"array","items":{"type":"string"}},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":"string","minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},"client":{"description":"Whether to emit `client/` too.","type":"boolean"},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":"boolean"},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":"boolean"},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":"boolean"},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","type":"string","enum":[".js",".ts","none"]},"annotations":{"description":"Comments for declarations that you cannot edit. A key is a type\'s name, then any fields: `{ \\"Order.items.price\\": \\"@ignore\\" }`.","type":"object","additionalProperties":{"type":"string"}},"limits":{"description":"Overrides of a provider\'s limits.","type":"object","properties":{"openai":{"$ref":"#/$defs/Limits"},"anthropic":{"$ref":"#/$defs/Limits"},"gemini":{"$ref":"#/$defs/Limits"},"selfhosted":{"$ref":"#/$defs/Limits"},"plain":{"$ref":"#/$defs/Limits"}},"required":[],"additionalProperties":false}},"required":[],"additionalProperties":false,"$defs":{"Limits":{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","type":"integer","minimum":0},"depth":{"description":"Levels of nested objects.","type":"integer","minimum":0},"enumValues":{"description":"Values in all of a schema\'s enums.","type":"integer","minimum":0},"characters":{"description":"Characters in property names, definition names and enum values.","type":"integer","minimum":0},"largeEnumValues":{"description":"The number of values above which an enum is large.","type":"integer","minimum":0},"largeEnumCharacters":{"description":"Characters in one large enum.","type":"integer","minimum":0},"optionalProperties":{"description":"Optional properties in one request.","type":"integer","minimum":0},"unions":{"description":"Union-typed and nullable places in one request.","type":"integer","minimum":0},"strictTools":{"description":"Strict tools in one request.","type":"integer","minimum":0},"bytes":{"description":"Bytes of the wire schema.","type":"integer","minimum":0}},"required":[],"additionalProperties":false}}}',
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":["string","null"]},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"project":{"description":"The tsconfig. Default: the nearest.","type":["string","null"]},"types":{"description":"Exported types to generate though they are untagged.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":["string","null"],"minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","anyOf":[{"type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},{"type":"null"}]},"client":{"description":"Whether to emit `client/` too.","type":["boolean","null"]},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":["boolean","null"]},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":["boolean","null"]},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":["boolean","null"]},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","anyOf":[{"type":"string","enum":[".js",".ts","none"]},{"type":"null"}]},"annotations":{"description":"Comments for declarations that you cannot edit. A key is a type\'s name, then any fields: `{ \\"Order.items.price\\": \\"@ignore\\" }`.","anyOf":[{"type":"object","additionalProperties":{"type":"string"}},{"type":"null"}]},"limits":{"description":"Overrides of a provider\'s limits.","anyOf":[{"type":"object","properties":{"openai":{"$ref":"#/$defs/LimitsOrNull"},"anthropic":{"$ref":"#/$defs/LimitsOrNull"},"gemini":{"$ref":"#/$defs/LimitsOrNull"},"selfhosted":{"$ref":"#/$defs/LimitsOrNull"},"plain":{"$ref":"#/$defs/LimitsOrNull"}},"required":[],"additionalProperties":false},{"type":"null"}]}},"required":[],"additionalProperties":false,"$defs":{"LimitsOrNull":{"anyOf":[{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"depth":{"description":"Levels of nested objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"enumValues":{"description":"Values in all of a schema\'s enums.","anyOf":[{"$ref":"#/$defs/Count"}]},"characters":{"description":"Characters in property names, definition names and enum values.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumValues":{"description":"The number of values above which an enum is large.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumCharacters":{"description":"Characters in one large enum.","anyOf":[{"$ref":"#/$defs/Count"}]},"optionalProperties":{"description":"Optional properties in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"unions":{"description":"Union-typed and nullable places in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"strictTools":{"description":"Strict tools in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"bytes":{"description":"Bytes of the wire schema.","anyOf":[{"$ref":"#/$defs/Count"}]}},"required":[],"additionalProperties":false},{"type":"null"}]},"Count":{"type":["integer","null"],"minimum":0}}}',
+      strict: '{"description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":"string"},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","type":"array","items":{"type":"string"}},"project":{"description":"The tsconfig. Default: the nearest.","type":"string"},"types":{"description":"Exported types to generate though they are untagged.","type":"array","items":{"type":"string"}},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":"string","minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},"client":{"description":"Whether to emit `client/` too.","type":"boolean"},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":"boolean"},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":"boolean"},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":"boolean"},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","type":"string","enum":[".js",".ts","none"]},"annotations":{"description":"Comments for declarations that you cannot edit. A key is a type\'s name, then any fields: `{ \\"Order.items.price\\": \\"@ignore\\" }`.","type":"object","additionalProperties":{"type":"string"}},"limits":{"description":"Overrides of a provider\'s limits.","type":"object","properties":{"openai":{"$ref":"#/$defs/Limits"},"anthropic":{"$ref":"#/$defs/Limits"},"gemini":{"$ref":"#/$defs/Limits"},"selfhosted":{"$ref":"#/$defs/Limits"},"plain":{"$ref":"#/$defs/Limits"}},"required":[],"additionalProperties":false},"withhold":{"description":"Keywords that a provider is not sent, and that only the parser enforces: `{ \\"openai\\": [\\"pattern\\", \\"format\\"] }`.","type":"object","properties":{"openai":{"$ref":"#/$defs/KeywordList"},"anthropic":{"$ref":"#/$defs/KeywordList"},"gemini":{"$ref":"#/$defs/KeywordList"},"selfhosted":{"$ref":"#/$defs/KeywordList"}},"required":[],"additionalProperties":false}},"required":[],"additionalProperties":false,"$defs":{"Limits":{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"depth":{"description":"Levels of nested objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"enumValues":{"description":"Values in all of a schema\'s enums.","anyOf":[{"$ref":"#/$defs/Count"}]},"characters":{"description":"Characters in property names, definition names and enum values.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumValues":{"description":"The number of values above which an enum is large.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumCharacters":{"description":"Characters in one large enum.","anyOf":[{"$ref":"#/$defs/Count"}]},"optionalProperties":{"description":"Optional properties in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"unions":{"description":"Union-typed and nullable places in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"strictTools":{"description":"Strict tools in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"grammarBytes":{"description":"Bytes of the grammar that a server makes of a schema. Four times the schema\'s own bytes are always allowed, up to 1 MiB.","anyOf":[{"$ref":"#/$defs/Count"}]},"bytes":{"description":"Bytes of the wire schema.","anyOf":[{"$ref":"#/$defs/Count"}]}},"required":[],"additionalProperties":false},"KeywordList":{"type":"array","items":{"type":"string","enum":["exclusiveMaximum","exclusiveMinimum","format","maxItems","maxLength","maxProperties","maximum","minItems","minLength","minProperties","minimum","multipleOf","pattern","uniqueItems"]}},"Count":{"type":"integer","minimum":0}}}',
+      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"The settings of gen-schemas. Flags win over them. Paths start from the config file\'s folder.","type":"object","properties":{"$schema":{"description":"For editors.","type":["string","null"]},"files":{"description":"Files, folders or globs in which to look for tags. Default: the tsconfig\'s files; with no tsconfig, `src/`.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"project":{"description":"The tsconfig. Default: the nearest.","type":["string","null"]},"types":{"description":"Exported types to generate though they are untagged.","anyOf":[{"type":"array","items":{"type":"string"}},{"type":"null"}]},"out":{"description":"The output folder. Default: `generated`, inside the tsconfig\'s `rootDir` where it sets one.","type":["string","null"],"minLength":1},"targets":{"description":"The forms to build; output types speak the first. Default: `openai`.","anyOf":[{"type":"array","items":{"type":"string","enum":["openai","anthropic","gemini","selfhosted","plain"]},"minItems":1},{"type":"null"}]},"client":{"description":"Whether to emit `client/` too.","type":["boolean","null"]},"lineComments":{"description":"Whether `//` comments become descriptions too.","type":["boolean","null"]},"format":{"description":"Whether to format the output with the project\'s Prettier, where it has a config. Default: true.","type":["boolean","null"]},"cache":{"description":"Whether to skip a build when nothing has changed. Default: true.","type":["boolean","null"]},"importExtension":{"description":"The ending of relative imports in the output. Default: what the tsconfig calls for.","anyOf":[{"type":"string","enum":[".js",".ts","none"]},{"type":"null"}]},"annotations":{"description":"Comments for declarations that you cannot edit. A key is a type\'s name, then any fields: `{ \\"Order.items.price\\": \\"@ignore\\" }`.","anyOf":[{"type":"object","additionalProperties":{"type":"string"}},{"type":"null"}]},"limits":{"description":"Overrides of a provider\'s limits.","anyOf":[{"type":"object","properties":{"openai":{"$ref":"#/$defs/LimitsOrNull"},"anthropic":{"$ref":"#/$defs/LimitsOrNull"},"gemini":{"$ref":"#/$defs/LimitsOrNull"},"selfhosted":{"$ref":"#/$defs/LimitsOrNull"},"plain":{"$ref":"#/$defs/LimitsOrNull"}},"required":[],"additionalProperties":false},{"type":"null"}]},"withhold":{"description":"Keywords that a provider is not sent, and that only the parser enforces: `{ \\"openai\\": [\\"pattern\\", \\"format\\"] }`.","anyOf":[{"type":"object","properties":{"openai":{"$ref":"#/$defs/KeywordListOrNull"},"anthropic":{"$ref":"#/$defs/KeywordListOrNull"},"gemini":{"$ref":"#/$defs/KeywordListOrNull"},"selfhosted":{"$ref":"#/$defs/KeywordListOrNull"}},"required":[],"additionalProperties":false},{"type":"null"}]}},"required":[],"additionalProperties":false,"$defs":{"LimitsOrNull":{"anyOf":[{"type":"object","properties":{"properties":{"description":"Properties in all of a schema\'s objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"depth":{"description":"Levels of nested objects.","anyOf":[{"$ref":"#/$defs/Count"}]},"enumValues":{"description":"Values in all of a schema\'s enums.","anyOf":[{"$ref":"#/$defs/Count"}]},"characters":{"description":"Characters in property names, definition names and enum values.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumValues":{"description":"The number of values above which an enum is large.","anyOf":[{"$ref":"#/$defs/Count"}]},"largeEnumCharacters":{"description":"Characters in one large enum.","anyOf":[{"$ref":"#/$defs/Count"}]},"optionalProperties":{"description":"Optional properties in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"unions":{"description":"Union-typed and nullable places in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"strictTools":{"description":"Strict tools in one request.","anyOf":[{"$ref":"#/$defs/Count"}]},"grammarBytes":{"description":"Bytes of the grammar that a server makes of a schema. Four times the schema\'s own bytes are always allowed, up to 1 MiB.","anyOf":[{"$ref":"#/$defs/Count"}]},"bytes":{"description":"Bytes of the wire schema.","anyOf":[{"$ref":"#/$defs/Count"}]}},"required":[],"additionalProperties":false},{"type":"null"}]},"KeywordListOrNull":{"anyOf":[{"type":"array","items":{"type":"string","enum":["exclusiveMaximum","exclusiveMinimum","format","maxItems","maxLength","maxProperties","maximum","minItems","minLength","minProperties","minimum","multipleOf","pattern","uniqueItems"]}},{"type":"null"}]},"Count":{"type":["integer","null"],"minimum":0}}}',
     },
   },
 };
