@@ -3,6 +3,13 @@ import { StructuredError } from "../runtime/core/error.js";
 import { unwrap } from "../runtime/core/form.js";
 import { anyJson } from "../runtime/core/json.js";
 import { isObject } from "../runtime/core/objects.js";
+import {
+  grammarBytes,
+  grammarRoom,
+  LEAST_GRAMMAR_ROOM,
+  MOST_GRAMMAR_ROOM,
+  ROOM_PER_SCHEMA_BYTE,
+} from "../runtime/grammar-size.js";
 import { readText } from "../runtime/reply/reply.js";
 import type { Form } from "../runtime/core/form.js";
 import type { JsonSchema } from "../runtime/output.js";
@@ -35,14 +42,27 @@ export function grammarOver(tools: ToolDefinition[]): ResponseFormat {
     name: "tool_call",
     description,
     strict: true,
-    schema: { anyOf, ...(Object.keys($defs).length > 0 && { $defs }) },
+    schema: withRoom({ anyOf, ...(Object.keys($defs).length > 0 && { $defs }) }),
   };
+}
+
+/** Ollama's room for a grammar grows with the size of the schema, so a comment of spaces makes enough. */
+function withRoom(schema: JsonSchema): JsonSchema {
+  const needed = grammarBytes(schema);
+  if (needed <= Math.max(LEAST_GRAMMAR_ROOM, grammarRoom(schema))) return schema;
+  if (needed > MOST_GRAMMAR_ROOM) {
+    throw new StructuredError(
+      "config",
+      `Together these tools make a grammar of up to ${needed} bytes; the limit is ${MOST_GRAMMAR_ROOM}. Offer fewer tools, or use the constraint "none".`,
+    );
+  }
+  return { ...schema, $comment: " ".repeat((needed - grammarRoom(schema)) / ROOM_PER_SCHEMA_BYTE) };
 }
 
 const ANY_JSON: Form = { read: anyJson, layouts: () => [], strict: "{}", relaxed: "{}" };
 
 export function callIn(text: string, turn: number): ToolCall {
-  const json = unwrap(readText({ name: "", form: ANY_JSON }, text, true));
+  const json = jsonIn(text);
   const { name, arguments: args, ...others } = isObject(json) ? json : ({} as JsonSchema);
   if (typeof name === "string" && !Object.keys(others).length)
     return { id: `call_${turn}`, name, arguments: args };
@@ -50,6 +70,28 @@ export function callIn(text: string, turn: number): ToolCall {
     "invalid",
     'The reply is not a call of the form {"name", "arguments"}.',
   );
+}
+
+const CALL = /^\s*\{\s*"name"\s*:\s*"([\w-]+)"\s*,\s*"arguments"\s*:([^]*)\}\s*$/;
+
+function jsonIn(text: string): unknown {
+  try {
+    return unwrap(readText({ name: "", form: ANY_JSON }, text, true));
+  } catch (error) {
+    // A grammar lets through JSON that loses data, such as a repeated key. Passed on as text, it gets feedback.
+    const [, name, args] = CALL.exec(text.replace(/^\s*<think>[^]*?<\/think>/, "")) ?? [];
+    if (args && isJson(args)) return { name, arguments: args };
+    throw error;
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** The server never saw these calls as tool calls, so their results go back as the user's words. */

@@ -9,6 +9,7 @@ import {
   type Params,
 } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
+import { forOpenai, forServers } from "./tool-schemas.js";
 
 /** `new OpenAI()` */
 export interface ChatSdk {
@@ -49,7 +50,8 @@ export function chatClient(
     { messages, system, model, signal, responseFormat, tools }: ClientRequest,
     more?: Params,
   ): unknown {
-    const functions = tools.map(({ schema, strict, ...rest }) => ({
+    const offered = target === "selfhosted" ? forServers : forOpenai;
+    const functions = tools.map(offered).map(({ schema, strict, ...rest }) => ({
       type: "function",
       function: { ...rest, parameters: schema, ...(strict && { strict }) },
     }));

@@ -8,6 +8,7 @@ import {
   type Params,
 } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply } from "./client.js";
+import { forOpenai } from "./tool-schemas.js";
 
 /** `new OpenAI()` */
 export interface ResponsesSdk {
@@ -58,7 +59,7 @@ export function openaiResponses(sdk: ResponsesSdk, options: ClientOptions): Clie
     { messages, system, model, signal, responseFormat, tools }: ClientRequest,
     more?: Params,
   ): unknown {
-    const functions = tools.map(({ schema, ...rest }) => ({
+    const functions = tools.map(forOpenai).map(({ schema, ...rest }) => ({
       type: "function",
       ...rest,
       parameters: schema,
