@@ -79,6 +79,6 @@ export const TOOLS = String.raw`
   /** @tool */
   export function link(target: { $ref: string; größe: 1 }, headers: { "a]": string; [name: string]: string }) {}
   /** @tool */
-  export function label({ id }: { id: string; [tag: string]: string }) {}
+  export function resolve({ $ref }: { $ref: string; base?: string }) {}
   /** @tool */
   export function now() {}`;

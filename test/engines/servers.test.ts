@@ -91,7 +91,10 @@ describe.each(Object.keys(SERVERS))("%s", (serverName) => {
   /** The reply, unless the model ran out of tokens. */
   async function finished(client, request, about) {
     const reply = await api.requestReply(client, request).catch((cause) => {
-      if (cause.kind !== "truncated") throw new Error(`${about}\n${cause.message}`, { cause });
+      // Ollama also gives up on a model that keeps saying one token.
+      const isLooping = /(.)\1{25}$/.test(cause.cause?.message?.content ?? "");
+      if (cause.kind !== "truncated" && !isLooping)
+        throw new Error(`${about}\n${cause.message}`, { cause });
     });
     // llama-server answers without a grammar that it cannot parse, and says so only in its log.
     expect(DROPPED.exec(server.log())?.[0], about).toBeUndefined();
@@ -212,6 +215,7 @@ describe.each(Object.keys(SERVERS))("%s", (serverName) => {
       "email",
       "größe",
       "[key: string]: string",
+      "base?: string",
     ])
       expect(JSON.stringify(shown)).toContain(part);
   });
