@@ -173,7 +173,7 @@ describe.each(Object.keys(SERVERS))("%s", (serverName) => {
 
   test("lets `unknown` be any JSON, not only an object", async () => {
     const type = others.find((it) => it.code.startsWith("{ a: unknown"));
-    const kinds = (await samplesOf(type, 12)).map((it) => typeof JSON.parse(it).a);
+    const kinds = (await samplesOf(type, 80)).map((it) => typeof JSON.parse(it).a);
     expect(kinds).toEqual(expect.arrayContaining(["string", "object"]));
   });
 
