@@ -1,6 +1,6 @@
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
-import { anthropic, openaiChat, type Client } from "../generated/client/index.js";
+import { anthropic, openaiResponses, type Client } from "../generated/client/index.js";
 
 interface Turn {
   text?: string;
@@ -13,7 +13,7 @@ export async function withClient(
   job: (client: Client) => Promise<void>,
 ): Promise<void> {
   const { OPENAI_API_KEY, ANTHROPIC_API_KEY, MODEL } = process.env;
-  if (OPENAI_API_KEY) return job(openaiChat(new OpenAI(), { model: MODEL ?? "gpt-5" }));
+  if (OPENAI_API_KEY) return job(openaiResponses(new OpenAI(), { model: MODEL ?? "gpt-6.2-sol" }));
   if (ANTHROPIC_API_KEY)
     return job(anthropic(new Anthropic(), { model: MODEL ?? "claude-sonnet-5-5" }));
 
@@ -24,7 +24,7 @@ export async function withClient(
   provider.play(...offline);
   try {
     await job(
-      openaiChat(new OpenAI({ apiKey: "offline", baseURL: `${provider.url}/v1` }), {
+      openaiResponses(new OpenAI({ apiKey: "offline", baseURL: `${provider.url}/v1` }), {
         model: "offline",
       }),
     );

@@ -1,14 +1,8 @@
 // What the clients have in common.
 import { StructuredError } from "../runtime/core/error.js";
+import { parseJson } from "../runtime/core/json.js";
 import { type JsonSchema } from "../runtime/output.js";
-import { type ToolCall } from "../tools/toolbox.js";
-import type { Reply, ResponseFormat, Usage } from "./client.js";
-
-/** `model`, and any other parameters of the SDK's call. */
-export interface ClientOptions {
-  model: string;
-  [parameter: string]: unknown;
-}
+import type { ResponseFormat, Usage } from "./client.js";
 
 export type Params = Record<string, unknown>;
 
@@ -16,56 +10,55 @@ export function configError(message: string): StructuredError {
   return new StructuredError("config", message);
 }
 
-/** Refuses parameters that a request would overwrite. */
-export function checkOptions(client: string, options: ClientOptions, reserved: string[]): void {
-  if (typeof options?.model !== "string" || !options.model.trim())
-    throw configError(`${client} needs a model.`);
-  for (const path of reserved) {
-    const value = path
-      .split(".")
-      .reduce((part: unknown, key) => (part as Params | undefined)?.[key], options);
-    if (value !== undefined)
-      throw configError(`${client} cannot take ${path}: each request sets that itself.`);
-  }
-}
+type Count = number | null | undefined;
 
-/** Without those parameters that an API refuses when there are no tools. */
-export function withoutToolOptions(parameters: Params, keys: string[]): Params {
-  return Object.fromEntries(Object.entries(parameters).filter(([key]) => !keys.includes(key)));
-}
-
-export function stopOf(
-  reason: string | null | undefined,
-  done: string[],
-  length: string[],
-  refusal: string[],
-): Reply["stop"] {
-  if (done.includes(reason!)) return "done";
-  return length.includes(reason!) ? "length" : refusal.includes(reason!) ? "refusal" : "other";
-}
-
-export function usageOf(
-  input: (number | null | undefined)[],
-  output: (number | null | undefined)[],
-): Usage {
-  const sum = (counts: typeof input): number =>
+export function usageOf(input: Count[], output: Count[], cached?: Count, written?: Count): Usage {
+  const sum = (counts: Count[]): number =>
     counts.reduce((total: number, it) => total + (it ?? 0), 0);
-  return { inputTokens: sum(input), outputTokens: sum(output) };
+  return {
+    inputTokens: sum(input),
+    outputTokens: sum(output),
+    ...(!!cached && { cachedTokens: cached }),
+    ...(!!written && { cacheWriteTokens: written }),
+  };
 }
 
-export function argumentText(call: ToolCall): string {
-  return typeof call.arguments === "string" ? call.arguments : JSON.stringify(call.arguments ?? {});
+/** Some servers and gateways report a failure under the status 200. */
+export function checkBody(body: unknown): void {
+  const error = (body as { error?: { message?: string } | string } | undefined)?.error;
+  if (!error) return;
+  if (error instanceof Error) throw error;
+  const message = typeof error === "string" ? error : (error.message ?? JSON.stringify(error));
+  throw new Error(message, { cause: body });
+}
+
+interface Pending<Event> extends PromiseLike<AsyncIterable<Event>> {
+  asResponse?(): Promise<{
+    headers: { get(name: string): string | null };
+    clone(): { text(): Promise<string> };
+  }>;
+}
+
+/** The stream of a call to OpenAI's or Anthropic's SDK. Both take an error in plain JSON for an empty stream. */
+export async function* eventsOf<Event>(call: unknown): AsyncGenerator<Event> {
+  const pending = call as Pending<Event>;
+  const response = await pending.asResponse?.();
+  const copy = response?.headers.get("content-type")?.includes("json") && response.clone();
+  yield* await pending;
+  if (copy) checkBody(parseJson(await copy.text()));
+}
+
+export function checkStrict(client: string, { strict }: ResponseFormat): void {
+  if (!strict)
+    throw configError(
+      `${client} always enforces an output format, so it cannot honour strict: false. Use mode: "prompt".`,
+    );
 }
 
 /** For APIs whose output format is always enforced, and has no description of its own. */
-export function bareSchema(
-  client: string,
-  { schema, description, strict }: ResponseFormat,
-): JsonSchema {
-  if (!strict)
-    throw configError(
-      `${client} always enforces an output format, so it cannot honour strict: false.`,
-    );
+export function bareSchema(client: string, format: ResponseFormat): JsonSchema {
+  checkStrict(client, format);
+  const { schema, description } = format;
   const own = schema["description"];
   return !description || own === description
     ? schema

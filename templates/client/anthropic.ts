@@ -1,15 +1,9 @@
-import { parseJson } from "../runtime/core/json.js";
-import {
-  argumentText,
-  bareSchema,
-  checkOptions,
-  configError,
-  stopOf,
-  usageOf,
-  withoutToolOptions,
-} from "./adapter.js";
-import type { ClientOptions, Params } from "./adapter.js";
+import { bareSchema, checkBody, configError, eventsOf, usageOf, type Params } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
+import { replayedArguments } from "./history.js";
+import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import { ANTHROPIC_STOPS, stopOf } from "./stops.js";
+import { replay } from "./thinking.js";
 
 /** `new Anthropic()` */
 export interface AnthropicSdk {
@@ -17,7 +11,7 @@ export interface AnthropicSdk {
 }
 
 export interface AnthropicOptions extends ClientOptions {
-  /** Default: 8192. */
+  /** Default: 8192, plus the budget for thinking. */
   max_tokens?: number;
   /** Asks for the answer as a forced tool call, for models without output formats. The newest models refuse it. */
   forceTool?: boolean;
@@ -29,6 +23,8 @@ interface Block {
   id?: string;
   name?: string;
   input?: unknown;
+  thinking?: string;
+  signature?: string;
 }
 
 interface Stop {
@@ -56,14 +52,17 @@ interface StreamEvent {
   index: number;
   message?: Response;
   content_block?: Block;
-  delta?: Stop & { text?: string; partial_json?: string };
+  delta?: Stop & { text?: string; partial_json?: string; thinking?: string; signature?: string };
   usage?: Response["usage"];
 }
 
 const API = "anthropic";
+const ANSWER_TOKENS = 8192;
+/** The SDK refuses to wait for a longer reply unless it is streamed. */
+const MAX_UNSTREAMED_TOKENS = 21_333;
 
 export function anthropic(sdk: AnthropicSdk, { forceTool, ...options }: AnthropicOptions): Client {
-  checkOptions("anthropic", options, [
+  const { form, parametersOf } = settingsOf("anthropic", "anthropic", options, [
     "messages",
     "system",
     "output_config.format",
@@ -71,15 +70,21 @@ export function anthropic(sdk: AnthropicSdk, { forceTool, ...options }: Anthropi
     "tools",
     "stream",
   ]);
-  if (forceTool && (options["thinking"] as Params | undefined)?.["type"] === "enabled") {
-    throw configError(
-      "Anthropic does not force a tool while thinking is enabled. Leave out forceTool.",
-    );
-  }
+  if (forceTool) checkForcing(options);
 
-  function asking(format: ResponseFormat, messages: readonly Message[]): Params {
-    if (forceTool)
-      return { tools: [toTool(format)], tool_choice: { type: "tool", name: format.name } };
+  function asking(
+    format: ResponseFormat,
+    messages: readonly Message[],
+    parameters: Params,
+  ): Params {
+    if (forceTool) {
+      checkForcing(parameters);
+      // The models that need this way of asking refuse the strict flag.
+      return {
+        tools: [toTool({ ...format, strict: false })],
+        tool_choice: { type: "tool", name: format.name },
+      };
+    }
     if (messages[messages.length - 1]?.role === "assistant") {
       throw configError(
         "Anthropic cannot continue an assistant's message under an output format. End with the user's.",
@@ -87,60 +92,89 @@ export function anthropic(sdk: AnthropicSdk, { forceTool, ...options }: Anthropi
     }
     return {
       output_config: {
-        ...(options["output_config"] as Params),
+        ...(parameters["output_config"] as Params),
         format: { type: "json_schema", schema: bareSchema("anthropic", format) },
       },
     };
   }
 
-  function send(
-    { messages, system, model, signal, responseFormat, tools }: ClientRequest,
-    more?: Params,
-  ): unknown {
-    const body = {
+  function prepare(request: ClientRequest): { body: Params; prefix: number } {
+    const { messages, system, responseFormat, tools } = request;
+    const parameters = parametersOf(request);
+    const body: Params = {
       ...(tools.length
-        ? { ...options, tools: tools.map(toTool) }
-        : withoutToolOptions(options, ["tool_choice"])),
-      model: model ?? options.model,
-      max_tokens: options.max_tokens ?? 8192,
+        ? { ...parameters, tools: tools.map(toTool) }
+        : withoutToolOptions(parameters, ["tool_choice"])),
+      max_tokens: parameters["max_tokens"] ?? defaultTokens(parameters),
       system,
-      messages: messages.map(toTurn),
-      ...(responseFormat && asking(responseFormat, messages)),
-      ...more,
+      ...(responseFormat && asking(responseFormat, messages, parameters)),
     };
-    return sdk.messages.create(body as never, { signal } as never);
+    const { turns, prefix } = replay([body["system"], body["tools"]], messages, toTurn);
+    return { body: { ...body, messages: turns }, prefix };
+  }
+
+  async function* stream(request: ClientRequest): AsyncGenerator<string | Reply> {
+    const { body, prefix } = prepare(request);
+    const call = sdk.messages.create(
+      { ...body, stream: true } as never,
+      { signal: request.signal } as never,
+    );
+    const answerType = forceTool && request.responseFormat ? "tool_use" : "text";
+    const response: Response = { content: [] };
+    for await (const event of eventsOf<StreamEvent>(call)) {
+      const piece = addEvent(response, event);
+      if (piece && response.content[event.index]?.type === answerType) yield piece;
+    }
+    yield replyOf(response, prefix);
   }
 
   return {
-    target: "anthropic",
-    complete: async (request) => replyOf((await send(request)) as Response),
-    async *stream(request) {
-      const response: Response = { content: [] };
-      for await (const event of (await send(request, {
-        stream: true,
-      })) as AsyncIterable<StreamEvent>) {
-        const { type, index, delta } = event;
-        const counts = Object.entries(event.message?.usage ?? event.usage ?? {}).filter(
-          ([, count]) => count !== null,
-        );
-        if (counts.length) response.usage = { ...response.usage, ...Object.fromEntries(counts) };
-        if (type === "message_delta") Object.assign(response, delta);
-        if (type === "content_block_start") response.content[index] = { ...event.content_block! };
-        const block = response.content[index];
-        const piece = delta?.text ?? delta?.partial_json;
-        if (!block || !piece) continue;
-        if (block.type === "text") block.text += piece;
-        else block.input = (typeof block.input === "string" ? block.input : "") + piece;
-        if (block.type === (forceTool ? "tool_use" : "text")) yield piece;
-      }
-      const { message, ...reply } = replyOf(response);
-      // Its reasoning was not collected, so this turn cannot go back as the API's own.
-      yield {
-        ...reply,
-        message: { role: "assistant", content: message.content, toolCalls: message.toolCalls! },
-      };
+    ...form,
+    stream,
+    async complete(request) {
+      const parameters = parametersOf(request);
+      if (!parameters["max_tokens"] && defaultTokens(parameters) > MAX_UNSTREAMED_TOKENS)
+        for await (const piece of stream(request)) if (typeof piece !== "string") return piece;
+      const { body, prefix } = prepare(request);
+      const response = await sdk.messages.create(
+        body as never,
+        { signal: request.signal } as never,
+      );
+      return replyOf(response as Response, prefix);
     },
   };
+}
+
+type Thinking = { type?: string; budget_tokens?: number } | undefined;
+
+function checkForcing({ thinking }: Params): void {
+  if ((thinking as Thinking)?.type === "enabled")
+    throw configError(
+      "Anthropic does not force a tool while thinking is enabled. Leave out forceTool.",
+    );
+}
+
+function defaultTokens({ thinking }: Params): number {
+  return ANSWER_TOKENS + ((thinking as Thinking)?.budget_tokens ?? 0);
+}
+
+/** Gives the text or JSON that the event adds to its block. */
+function addEvent(response: Response, event: StreamEvent): string | undefined {
+  const { type, index, delta } = event;
+  const counts = Object.entries(event.message?.usage ?? event.usage ?? {}).filter(
+    ([, count]) => count !== null,
+  );
+  if (counts.length) response.usage = { ...response.usage, ...Object.fromEntries(counts) };
+  if (type === "message_delta") Object.assign(response, delta);
+  if (type === "content_block_start") response.content[index] = { ...event.content_block! };
+  const block = response.content[index];
+  if (!block || !delta) return undefined;
+  if (delta.text) block.text += delta.text;
+  if (delta.thinking) block.thinking += delta.thinking;
+  if (delta.signature) block.signature = delta.signature;
+  if (delta.partial_json)
+    block.input = (typeof block.input === "string" ? block.input : "") + delta.partial_json;
+  return delta.text ?? delta.partial_json;
 }
 
 function toTool({ name, description, schema, strict }: ResponseFormat): Params {
@@ -148,7 +182,7 @@ function toTool({ name, description, schema, strict }: ResponseFormat): Params {
 }
 
 /** The API joins consecutive turns of one role, as the results of several calls are. */
-function toTurn(message: Message): Params {
+function toTurn(message: Message, keepsThinking: boolean): Params {
   if (message.role === "tool") {
     const result = {
       type: "tool_result",
@@ -158,40 +192,52 @@ function toTurn(message: Message): Params {
     };
     return { role: "user", content: [result] };
   }
-  if (message.role === "assistant" && message.native?.api === API)
-    return { role: "assistant", content: message.native.turn };
-  if (message.role === "user" || !message.toolCalls?.length)
-    return { role: message.role, content: message.content };
-  const calls = message.toolCalls.map((call) => ({
-    type: "tool_use",
-    id: call.id,
-    name: call.name,
-    input: parseJson(argumentText(call)) ?? {},
-  }));
+  if (message.role === "user") return { role: "user", content: message.content };
+  const { native, content, toolCalls = [] } = message;
+  if (native?.api !== API && !toolCalls.length) return { role: "assistant", content };
+  const blocks: Block[] =
+    native?.api === API
+      ? (native.turn as Block[])
+      : [
+          { type: "text", text: content },
+          ...toolCalls.map(({ id, name, arguments: input }) => ({
+            type: "tool_use",
+            id,
+            name,
+            input,
+          })),
+        ];
   return {
     role: "assistant",
-    content: [...(message.content ? [{ type: "text", text: message.content }] : []), ...calls],
+    content: blocks
+      .filter((it) =>
+        it.type.endsWith("thinking") ? keepsThinking : it.type !== "text" || it.text,
+      )
+      .map((it) => (it.type === "tool_use" ? { ...it, input: replayedArguments(it.input) } : it)),
   };
 }
 
-function replyOf(response: Response): Reply {
+function replyOf(response: Response, prefix?: number): Reply {
+  checkBody(response);
   const { content, stop_reason: reason, usage } = response;
   const text = content.map((it) => (it.type === "text" ? it.text : "")).join("");
   const toolCalls = content
     .filter((it) => it.type === "tool_use")
     .map((it) => ({ id: it.id!, name: it.name!, arguments: it.input }));
   return {
-    message: { role: "assistant", content: text, toolCalls, native: { api: API, turn: content } },
-    stop: stopOf(
-      reason,
-      ["end_turn", "tool_use"],
-      ["max_tokens", "model_context_window_exceeded"],
-      ["refusal"],
-    ),
+    message: {
+      role: "assistant",
+      content: text,
+      toolCalls,
+      native: { api: API, turn: content, prefix },
+    },
+    stop: stopOf(reason, ANTHROPIC_STOPS),
     reason: response.stop_details?.explanation ?? reason ?? undefined,
     usage: usageOf(
       [usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens],
       [usage?.output_tokens],
+      usage?.cache_read_input_tokens,
+      usage?.cache_creation_input_tokens,
     ),
     raw: response,
   };

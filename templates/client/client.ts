@@ -6,12 +6,28 @@ import type { ToolCall, ToolDefinition, ToolResult } from "../tools/toolbox.js";
 export interface Client {
   /** The form that its provider is sent. */
   readonly target: Target;
+  /** For requests that name none. Default: `schema`. */
+  readonly mode?: Mode | undefined;
   /** Whether it can hold a model to one schema over all tools. */
   readonly grammar?: boolean;
   /** Throws a `config` error, before it sends anything, for what it cannot honour. */
   complete(request: ClientRequest): Promise<Reply>;
   /** Yields the answer's text piece by piece, then the whole reply. */
   stream?(request: ClientRequest): AsyncIterable<string | Reply>;
+}
+
+/**
+ * How an answer is asked for. `schema`: in the provider's form, enforced. `json`: in the provider's
+ * JSON mode, where it has one, with the plain form in the prompt. `prompt`: by the prompt alone.
+ */
+export type Mode = "schema" | "json" | "prompt";
+
+/** An `AbortSignal`. */
+export interface Signal {
+  readonly aborted: boolean;
+  readonly reason?: unknown;
+  addEventListener?(type: "abort", listener: () => void): void;
+  removeEventListener?(type: "abort", listener: () => void): void;
 }
 
 export interface ResponseFormat {
@@ -26,10 +42,11 @@ export interface ClientRequest {
   system: string | undefined;
   /** In place of the client's own, for this request. */
   model: string | undefined;
-  /** An `AbortSignal`. */
-  signal: { readonly aborted: boolean } | undefined;
+  signal: Signal | undefined;
   /** Never set together with tools. */
   responseFormat: ResponseFormat | undefined;
+  /** Asks for the provider's JSON mode, if it has one. The prompt holds the format. */
+  json?: boolean;
   tools: ToolDefinition[];
 }
 
@@ -46,13 +63,21 @@ export interface AssistantMessage {
   content: string;
   toolCalls?: ToolCall[];
   /** The turn as one API gave it. That API needs it back whole, for its signed reasoning. */
-  native?: { api: string; turn: unknown };
+  native?: {
+    api: string;
+    turn: unknown;
+    /** A hash of what the model had been sent before this turn. */
+    prefix?: number | undefined;
+  };
 }
 
 export interface Reply {
   message: AssistantMessage;
-  /** Only `done` is a success. */
-  stop: "done" | "length" | "refusal" | "other";
+  /**
+   * Only `done` is a success. `invalid`: the provider says that the reply breaks its schema.
+   * `unparsed`: the server left the answer in the reasoning, or a tool call in the text.
+   */
+  stop: "done" | "length" | "refusal" | "invalid" | "unparsed" | "other";
   /** The provider's own word for why it stopped, or its explanation. */
   reason?: string | undefined;
   usage?: Usage | undefined;
@@ -63,4 +88,8 @@ export interface Reply {
 export interface Usage {
   inputTokens: number;
   outputTokens: number;
+  /** Of the input, those read from the provider's cache. Absent if there were none. */
+  cachedTokens?: number;
+  /** Of the input, those written to the cache. Absent if there were none. */
+  cacheWriteTokens?: number;
 }

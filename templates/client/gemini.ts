@@ -1,15 +1,8 @@
-import { parseJson } from "../runtime/core/json.js";
-import {
-  argumentText,
-  bareSchema,
-  checkOptions,
-  configError,
-  stopOf,
-  usageOf,
-  withoutToolOptions,
-} from "./adapter.js";
-import type { ClientOptions, Params } from "./adapter.js";
+import { bareSchema, configError, usageOf, type Params } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply } from "./client.js";
+import { replayedArguments } from "./history.js";
+import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import { GEMINI_STOPS, stopOf } from "./stops.js";
 
 /** `new GoogleGenAI({})` */
 export interface GeminiSdk {
@@ -32,12 +25,15 @@ interface Response {
     promptTokenCount?: number;
     candidatesTokenCount?: number;
     thoughtsTokenCount?: number;
+    cachedContentTokenCount?: number;
   };
 }
 
 const API = "gemini";
-const FILTERS = ["SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR"];
+/** What Google documents for a call that Gemini did not make, and so did not sign. */
+const UNSIGNED = "skip_thought_signature_validator";
 const RESERVED = [
+  "contents",
   "systemInstruction",
   "responseMimeType",
   "responseSchema",
@@ -49,25 +45,18 @@ const RESERVED = [
 
 /** Options other than `model` go into the SDK's `config`, and may also be given under that key. */
 export function gemini(sdk: GeminiSdk, options: ClientOptions): Client {
-  const { model: ownModel, config: nested, ...flat } = options;
-  const config: Params = { ...flat, ...(nested as Params) };
-  checkOptions("gemini", { ...config, model: ownModel }, ["contents", ...RESERVED]);
+  const { form, parametersOf } = settingsOf("gemini", "gemini", flattened(options), RESERVED);
 
-  function parametersOf({
-    messages,
-    system,
-    model,
-    signal,
-    responseFormat,
-    tools,
-  }: ClientRequest): never {
+  function bodyOf(request: ClientRequest): Params {
+    const { messages, system, signal, responseFormat, json, tools } = request;
+    const { model, ...config } = parametersOf(request);
     const functionDeclarations = tools.map(({ name, description, schema }) => ({
       name,
       description,
       parametersJsonSchema: schema,
     }));
-    const parameters = {
-      model: model ?? ownModel,
+    return {
+      model,
       contents: toContents(messages),
       config: {
         ...(tools.length
@@ -76,25 +65,22 @@ export function gemini(sdk: GeminiSdk, options: ClientOptions): Client {
         ...(tools.some((it) => it.strict) && {
           toolConfig: validating(config["toolConfig"] as Params | undefined),
         }),
-        ...(responseFormat && {
-          responseMimeType: "application/json",
-          responseJsonSchema: bareSchema("gemini", responseFormat),
-        }),
+        ...((responseFormat || json) && { responseMimeType: "application/json" }),
+        ...(responseFormat && { responseJsonSchema: bareSchema("gemini", responseFormat) }),
         systemInstruction: system,
         abortSignal: signal,
       },
     };
-    return parameters as never;
   }
 
   return {
-    target: "gemini",
+    ...form,
     complete: async (request) =>
-      replyOf([(await sdk.models.generateContent(parametersOf(request))) as Response]),
+      replyOf([(await sdk.models.generateContent(bodyOf(request) as never)) as Response]),
     async *stream(request) {
       const chunks: Response[] = [];
       for await (const chunk of (await sdk.models.generateContentStream(
-        parametersOf(request),
+        bodyOf(request) as never,
       )) as AsyncIterable<Response>) {
         chunks.push(chunk);
         yield textOf(partsOf(chunk));
@@ -102,6 +88,11 @@ export function gemini(sdk: GeminiSdk, options: ClientOptions): Client {
       yield replyOf(chunks);
     },
   };
+}
+
+function flattened<Given extends Params>(options: Given): Given {
+  const { config, ...flat } = options;
+  return { ...flat, ...(config as Params) } as Given;
 }
 
 /** The modes ANY and VALIDATED hold calls to their schemas. */
@@ -147,8 +138,9 @@ function toParts(message: Message): unknown[] {
     functionCall: {
       id: call.id || undefined,
       name: call.name,
-      args: parseJson(argumentText(call)),
+      args: replayedArguments(call.arguments),
     },
+    thoughtSignature: UNSIGNED,
   }));
   return [...(message.content ? [{ text: message.content }] : []), ...calls];
 }
@@ -175,11 +167,12 @@ function replyOf(chunks: Response[]): Reply {
       toolCalls,
       native: { api: API, turn: parts },
     },
-    stop: blocked ? "refusal" : stopOf(reason, ["STOP"], ["MAX_TOKENS"], FILTERS),
+    stop: blocked ? "refusal" : stopOf(reason, GEMINI_STOPS),
     reason: blocked ?? reason,
     usage: usageOf(
       [usage?.promptTokenCount],
       [usage?.candidatesTokenCount, usage?.thoughtsTokenCount],
+      usage?.cachedContentTokenCount,
     ),
     raw: chunks[chunks.length - 1],
   };

@@ -1,14 +1,18 @@
-export type { ClientOptions } from "./adapter.js";
+export { aiSdk, type AiSdkModel, type AiSdkOptions } from "./ai-sdk.js";
 export { anthropic, type AnthropicOptions } from "./anthropic.js";
+export type { Attempt } from "./attempts.js";
 export type * from "./client.js";
+export type { Answer, StructuredOptions } from "./exchange.js";
 export { gemini } from "./gemini.js";
 export { grammarOver } from "./grammar.js";
 export { openaiChat } from "./openai-chat.js";
 export { openaiResponses } from "./openai-responses.js";
-export { requestReply, responseFormat, type CheckedReply, type RequestOptions } from "./request.js";
+export type { ClientOptions } from "./options.js";
+export { requestReply, type CheckedReply } from "./reply.js";
+export { responseFormat, type RequestOptions } from "./request.js";
 export { selfhosted, type Dialect, type SelfhostedOptions } from "./selfhosted.js";
 export { requestAnswer, requestStructured, streamStructured } from "./structured.js";
-export type { Answer, StructuredOptions, StructuredStream } from "./structured.js";
+export type { StructuredStream } from "./structured.js";
 export { tool, toolbox } from "../tools/toolbox.js";
 export type {
   Tool,

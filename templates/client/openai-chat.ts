@@ -1,30 +1,24 @@
 import type { Target } from "../runtime/core/form.js";
-import {
-  argumentText,
-  checkOptions,
-  stopOf,
-  usageOf,
-  withoutToolOptions,
-  type ClientOptions,
-  type Params,
-} from "./adapter.js";
+import { checkBody, eventsOf, usageOf, type Params } from "./adapter.js";
+import { addDelta, messageOf, textOf, toTurn, type Turn } from "./chat-turn.js";
 import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
+import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import { CHAT_STOPS, stopOf, unlessOnlyReasoning } from "./stops.js";
 
 /** `new OpenAI()` */
 export interface ChatSdk {
   chat: { completions: { create(body: never, options: never): unknown } };
 }
 
-interface Turn {
-  /** Some compatible servers send parts, with their reasoning among them. */
-  content?: string | { type: string; text?: string }[] | null;
-  refusal?: string | null;
-  tool_calls?: { id: string; function?: { name: string; arguments: string } }[] | null;
-}
-
 interface Completion {
   choices?: { message?: Turn; delta?: Turn; finish_reason?: string | null }[];
-  usage?: { prompt_tokens: number; completion_tokens: number } | null;
+  usage?: {
+    prompt_tokens: number;
+    completion_tokens: number;
+    prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number } | null;
+    /** DeepSeek's name for the cached tokens. */
+    prompt_cache_hit_tokens?: number;
+  } | null;
 }
 
 export function openaiChat(sdk: ChatSdk, options: ClientOptions): Client {
@@ -41,54 +35,61 @@ export function chatClient(
   sdk: ChatSdk,
   options: ClientOptions,
   spell: (format: ResponseFormat) => Params,
-): Required<Pick<Client, "target" | "complete" | "stream">> {
-  checkOptions(name, options, ["messages", "response_format", "tools", "stream", "n"]);
-  const { stream_options: streamOptions, ...parameters } = options;
+): Required<Omit<Client, "grammar">> {
+  const { form, parametersOf } = settingsOf(name, target, options, [
+    "messages",
+    "response_format",
+    "tools",
+    "stream",
+    "n",
+  ]);
 
-  function send(
-    { messages, system, model, signal, responseFormat, tools }: ClientRequest,
-    more?: Params,
-  ): unknown {
+  function bodyOf(request: ClientRequest): Params {
+    const { messages, system, responseFormat, json, tools } = request;
+    const { stream_options: _, ...parameters } = parametersOf(request);
     const functions = tools.map(({ schema, strict, ...rest }) => ({
       type: "function",
       function: { ...rest, parameters: schema, ...(strict && { strict }) },
     }));
-    const body = {
+    return {
       ...(tools.length
         ? { ...parameters, tools: functions }
         : withoutToolOptions(parameters, ["tool_choice", "parallel_tool_calls"])),
-      model: model ?? options.model,
       messages: [...(system ? [{ role: "system", content: system }] : []), ...messages.map(toChat)],
       ...(responseFormat && spell(responseFormat)),
-      ...more,
+      ...(json && { response_format: { type: "json_object" } }),
     };
-    return sdk.chat.completions.create(body as never, { signal } as never);
   }
 
+  const send = (request: ClientRequest, more?: Params): unknown =>
+    sdk.chat.completions.create(
+      { ...bodyOf(request), ...more } as never,
+      { signal: request.signal } as never,
+    );
+
   return {
-    target,
-    async complete(request) {
-      const response = (await send(request)) as Completion;
-      const choice = response.choices?.[0];
-      return replyOf(choice?.message ?? {}, choice?.finish_reason, response.usage, response);
-    },
+    ...form,
+    complete: async (request) => readCompletion(await send(request)),
     async *stream(request) {
+      const given = parametersOf(request)["stream_options"] as Params | null | undefined;
+      // Null leaves the parameter out, for servers that refuse it.
       const more = {
         stream: true,
-        stream_options: { include_usage: true, ...(streamOptions as Params) },
+        ...(given !== null && { stream_options: { include_usage: true, ...given } }),
       };
-      const turn = { content: "", refusal: "" };
+      const turn: Turn = {};
       let reason: string | null | undefined;
       let usage: Completion["usage"];
       let last: Completion | undefined;
-      for await (const chunk of (await send(request, more)) as AsyncIterable<Completion>) {
-        const { delta, finish_reason: finish } = chunk.choices?.[0] ?? {};
-        reason = finish ?? reason;
+      for await (const chunk of eventsOf<Completion>(send(request, more))) {
+        const choice = chunk.choices?.[0];
+        checkBody(choice);
+        reason = choice?.finish_reason ?? reason;
         usage = chunk.usage ?? usage;
         last = chunk;
-        turn.refusal += delta?.refusal ?? "";
-        const text = textOf(delta ?? {});
-        turn.content += text;
+        if (!choice?.delta) continue;
+        addDelta(turn, choice.delta);
+        const text = textOf(choice.delta);
         if (text) yield text;
       }
       yield replyOf(turn, reason, usage, last);
@@ -96,23 +97,18 @@ export function chatClient(
   };
 }
 
-function textOf({ content }: Turn): string {
-  return Array.isArray(content)
-    ? content.map((it) => (it.type === "text" ? it.text : "")).join("")
-    : (content ?? "");
-}
-
 function toChat(message: Message): Params {
   if (message.role === "tool")
     return { role: "tool", tool_call_id: message.call.id, content: message.content };
-  if (message.role === "user" || !message.toolCalls?.length)
-    return { role: message.role, content: message.content };
-  const calls = message.toolCalls.map((call) => ({
-    id: call.id,
-    type: "function",
-    function: { name: call.name, arguments: argumentText(call) },
-  }));
-  return { role: "assistant", content: message.content || null, tool_calls: calls };
+  return message.role === "user" ? { role: "user", content: message.content } : toTurn(message);
+}
+
+function readCompletion(response: unknown): Reply {
+  const { choices, usage } = response as Completion;
+  const choice = choices?.[0];
+  checkBody(response);
+  checkBody(choice);
+  return replyOf(choice?.message ?? {}, choice?.finish_reason, usage, response);
 }
 
 function replyOf(
@@ -121,16 +117,18 @@ function replyOf(
   usage: Completion["usage"],
   raw: unknown,
 ): Reply {
-  const toolCalls = (turn.tool_calls ?? []).flatMap(({ id, function: called }) =>
-    called ? { id, name: called.name, arguments: called.arguments } : [],
-  );
-  return {
-    message: { role: "assistant", content: textOf(turn), toolCalls },
-    stop: turn.refusal
-      ? "refusal"
-      : stopOf(reason, ["stop", "tool_calls"], ["length"], ["content_filter"]),
+  const details = usage?.prompt_tokens_details;
+  const reply: Reply = {
+    message: messageOf(turn),
+    stop: turn.refusal ? "refusal" : stopOf(reason, CHAT_STOPS),
     reason: turn.refusal || (reason ?? undefined),
-    usage: usageOf([usage?.prompt_tokens], [usage?.completion_tokens]),
+    usage: usageOf(
+      [usage?.prompt_tokens],
+      [usage?.completion_tokens],
+      details?.cached_tokens ?? usage?.prompt_cache_hit_tokens,
+      details?.cache_write_tokens,
+    ),
     raw,
   };
+  return unlessOnlyReasoning(reply, String(turn.reasoning_content || turn.reasoning || ""));
 }

@@ -1,13 +1,8 @@
-import {
-  argumentText,
-  checkOptions,
-  stopOf,
-  usageOf,
-  withoutToolOptions,
-  type ClientOptions,
-  type Params,
-} from "./adapter.js";
+import { checkBody, eventsOf, usageOf, type Params } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply } from "./client.js";
+import { replayedArgumentText } from "./history.js";
+import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import { RESPONSES_STOPS, stopOf } from "./stops.js";
 
 /** `new OpenAI()` */
 export interface ResponsesSdk {
@@ -29,7 +24,11 @@ interface Response {
   incomplete_details?: { reason?: string } | null;
   error?: { message: string } | null;
   output?: Item[];
-  usage?: { input_tokens: number; output_tokens: number } | null;
+  usage?: {
+    input_tokens: number;
+    output_tokens: number;
+    input_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number } | null;
+  } | null;
 }
 
 interface StreamEvent {
@@ -42,10 +41,9 @@ interface StreamEvent {
 }
 
 const API = "openai-responses";
-const LENGTH_STOPS = ["max_output_tokens", "max_messages", "reasoning_deadline_exceeded"];
 
 export function openaiResponses(sdk: ResponsesSdk, options: ClientOptions): Client {
-  checkOptions("openaiResponses", options, [
+  const { form, parametersOf } = settingsOf("openaiResponses", "openai", options, [
     "input",
     "instructions",
     "text.format",
@@ -54,41 +52,42 @@ export function openaiResponses(sdk: ResponsesSdk, options: ClientOptions): Clie
     "background",
   ]);
 
-  function send(
-    { messages, system, model, signal, responseFormat, tools }: ClientRequest,
-    more?: Params,
-  ): unknown {
+  function bodyOf(request: ClientRequest): Params {
+    const { messages, system, responseFormat, json, tools } = request;
+    const parameters = parametersOf(request);
     const functions = tools.map(({ schema, ...rest }) => ({
       type: "function",
       ...rest,
       parameters: schema,
     }));
-    const body = {
+    const format = responseFormat
+      ? { type: "json_schema", ...responseFormat }
+      : json && { type: "json_object" };
+    const input = messages.flatMap(toItems);
+    return {
       ...(tools.length
-        ? { ...options, tools: functions }
-        : withoutToolOptions(options, ["tool_choice", "parallel_tool_calls"])),
-      model: model ?? options.model,
-      instructions: system,
-      input: messages.flatMap(toItems),
-      ...(responseFormat && {
-        text: {
-          ...(options["text"] as Params),
-          format: { type: "json_schema", ...responseFormat },
-        },
-      }),
-      ...more,
+        ? { ...parameters, tools: functions }
+        : withoutToolOptions(parameters, ["tool_choice", "parallel_tool_calls"])),
+      // JSON mode demands the word JSON in the input, and does not look for it in the instructions.
+      ...(json
+        ? { input: [{ role: "system", content: system }, ...input] }
+        : { instructions: system, input }),
+      ...(format && { text: { ...(parameters["text"] as Params), format } }),
     };
-    return sdk.responses.create(body as never, { signal } as never);
   }
 
+  const send = (request: ClientRequest, more?: Params): unknown =>
+    sdk.responses.create(
+      { ...bodyOf(request), ...more } as never,
+      { signal: request.signal } as never,
+    );
+
   return {
-    target: "openai",
+    ...form,
     complete: async (request) => replyOf((await send(request)) as Response),
     async *stream(request) {
       const commentary = new Set<string | undefined>();
-      for await (const event of (await send(request, {
-        stream: true,
-      })) as AsyncIterable<StreamEvent>) {
+      for await (const event of eventsOf<StreamEvent>(send(request, { stream: true }))) {
         const { type, item, response } = event;
         if (item?.phase === "commentary") commentary.add(item.id);
         if (type === "response.output_text.delta" && !commentary.has(event.item_id))
@@ -104,18 +103,23 @@ function toItems(message: Message): unknown[] {
   if (message.role === "tool")
     return [{ type: "function_call_output", call_id: message.call.id, output: message.content }];
   if (message.role === "user") return [{ role: "user", content: message.content }];
-  if (message.native?.api === API) return message.native.turn as unknown[];
+  if (message.native?.api === API)
+    return (message.native.turn as Item[]).map((it) =>
+      it.type === "function_call" ? { ...it, arguments: replayedArgumentText(it.arguments) } : it,
+    );
   const calls = (message.toolCalls ?? []).map((call) => ({
     type: "function_call",
     call_id: call.id,
     name: call.name,
-    arguments: argumentText(call),
+    arguments: replayedArgumentText(call.arguments),
   }));
   return [...(message.content ? [{ role: "assistant", content: message.content }] : []), ...calls];
 }
 
 function replyOf(response: Response): Reply {
   const { status, output = [], usage } = response;
+  if (!status) checkBody(response);
+  const details = usage?.input_tokens_details;
   const messages = output.filter((it) => it.type === "message" && it.phase !== "commentary");
   const finals = messages.filter((it) => it.phase === "final_answer");
   const parts = (finals.length ? finals.slice(-1) : messages).flatMap((it) => it.content ?? []);
@@ -133,9 +137,14 @@ function replyOf(response: Response): Reply {
       toolCalls,
       native: { api: API, turn: output },
     },
-    stop: refusal ? "refusal" : stopOf(reason, ["completed"], LENGTH_STOPS, ["content_filter"]),
+    stop: refusal ? "refusal" : stopOf(reason, RESPONSES_STOPS),
     reason: refusal?.refusal ?? response.error?.message ?? reason,
-    usage: usageOf([usage?.input_tokens], [usage?.output_tokens]),
+    usage: usageOf(
+      [usage?.input_tokens],
+      [usage?.output_tokens],
+      details?.cached_tokens,
+      details?.cache_write_tokens,
+    ),
     raw: response,
   };
 }

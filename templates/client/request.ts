@@ -1,11 +1,14 @@
-// One request to a model: its options checked, its failures classified.
-import { StructuredError } from "../runtime/core/error.js";
-import { formFor, inForm } from "../tools/toolbox.js";
+// One request to a model, with its options checked.
+import { formFor } from "../tools/toolbox.js";
 import type { JsonSchema } from "../runtime/output.js";
-import type { AnyOutputType, ToolCall, Toolbox, ToolConstraint } from "../tools/toolbox.js";
+import type { AnyOutputType, Toolbox, ToolConstraint } from "../tools/toolbox.js";
 import { configError } from "./adapter.js";
-import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
-import { callIn, grammarOver, inWords } from "./grammar.js";
+import type { AttemptListener } from "./attempts.js";
+import type { Client, ClientRequest, Message, Mode, ResponseFormat } from "./client.js";
+import { grammarOver, inWords } from "./grammar.js";
+import { unlessEmpty } from "./history.js";
+import { isAlwaysObject, withFormatInPrompt } from "./instruction.js";
+import { checkMode } from "./options.js";
 
 export interface RequestOptions {
   messages: readonly Message[];
@@ -13,9 +16,14 @@ export interface RequestOptions {
   /** In place of the client's own, for this request only. A blank one is ignored. */
   model?: string | undefined;
   signal?: ClientRequest["signal"];
+  /** In place of the client's own, for this request only. */
+  mode?: Mode | undefined;
+  /** Is told of each request to the model, once its outcome is known. */
+  onAttempt?: AttemptListener | undefined;
   /** Suppresses the tools. */
   responseFormat?: ResponseFormat | undefined;
-  tools?: Toolbox | undefined;
+  /** A toolbox. It is only listed here, so it may still lack its context. */
+  tools?: (Pick<Toolbox, "definitions"> & { readonly tools: readonly unknown[] }) | undefined;
   /** Default: `none`. */
   toolConstraint?: ToolConstraint | undefined;
 }
@@ -42,21 +50,14 @@ export function responseFormat<T>(
   return { name, description, schema: typeof schema === "function" ? schema() : schema, strict };
 }
 
-export function formatFor<T>(
-  client: Client,
-  type: AnyOutputType<T>,
-  strict: boolean | undefined,
-): [AnyOutputType<T>, ResponseFormat] {
-  const form = inForm(type, client.target);
-  return [form, responseFormat(form, { strict })];
-}
-
 export function clientRequest(client: Client, options: RequestOptions): ClientRequest {
   const {
     messages,
     system,
     model,
     signal,
+    mode = client.mode,
+    onAttempt: _,
     responseFormat: given,
     tools,
     toolConstraint = "none",
@@ -81,14 +82,21 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
   formFor(client, toolConstraint);
   const format = given && responseFormat(given);
 
+  const isEnforced = checkMode(mode) === "schema";
+
   const request = {
-    messages,
+    messages: historyOf(client, messages),
     system,
     model: model?.trim() || undefined,
     signal,
-    responseFormat: format,
+    responseFormat: isEnforced ? format : undefined,
     tools: [],
   };
+  if (format && !isEnforced)
+    return {
+      ...withFormatInPrompt(request, format),
+      json: mode === "json" && isAlwaysObject(format.schema),
+    };
   if (format || !tools?.tools.length) return request;
   if (toolConstraint !== "grammar")
     return { ...request, tools: tools.definitions(client, toolConstraint) };
@@ -98,59 +106,16 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
     );
   return {
     ...request,
-    messages: messages.map(inWords),
+    messages: request.messages.map(inWords),
     responseFormat: grammarOver(tools.definitions(client, toolConstraint)),
   };
 }
 
-export function apiError(cause: unknown): StructuredError {
-  if (cause instanceof StructuredError) return cause;
-  const message = `The request failed: ${cause instanceof Error ? cause.message : String(cause)}`;
-  return new StructuredError("api", message, [], { cause });
-}
-
-const FAILURES = {
-  length: ["truncated", "The reply was cut off"],
-  refusal: ["refusal", "The model declined"],
-  other: ["api", "The model stopped for an unexpected reason"],
-} as const;
-
-export function checkStop(reply: Reply | undefined): Reply {
-  if (reply?.stop === "done") return reply;
-  const [kind, summary] = FAILURES[reply?.stop ?? "other"] ?? FAILURES.other;
-  throw new StructuredError(kind, `${summary}: ${reply?.reason ?? "none was given"}`, [], {
-    cause: reply,
+function historyOf(client: Client, messages: readonly Message[]): Message[] {
+  let hasCalls = false;
+  return messages.map((message) => {
+    if (message.role === "assistant") hasCalls = !!message.toolCalls?.length;
+    // A call that was made under a grammar is text to the server, in any later request too.
+    return unlessEmpty(client.grammar && !hasCalls ? inWords(message) : message);
   });
-}
-
-export async function complete(client: Client, request: ClientRequest): Promise<Reply> {
-  try {
-    return checkStop(await client.complete(request));
-  } catch (error) {
-    throw apiError(error);
-  }
-}
-
-export interface CheckedReply extends Reply {
-  /** Each is ready for the toolbox's `dispatch`. */
-  toolCalls: ToolCall[];
-}
-
-/** One turn: text, or calls of tools. Rejects unless the model stopped for a known good reason. */
-export async function requestReply(client: Client, options: RequestOptions): Promise<CheckedReply> {
-  const request = clientRequest(client, options);
-  const reply = await complete(client, request);
-  const isGrammar = request.responseFormat && !options.responseFormat;
-  const calls = isGrammar
-    ? [callIn(reply.message.content, options.messages.length)]
-    : (reply.message.toolCalls ?? []);
-  const form = options.responseFormat
-    ? client.target
-    : formFor(client, options.toolConstraint ?? "none");
-  const toolCalls = calls.map((call) => ({ ...call, form }));
-  return {
-    ...reply,
-    toolCalls,
-    message: isGrammar ? reply.message : { ...reply.message, toolCalls },
-  };
 }

@@ -1,6 +1,8 @@
-import { configError, type ClientOptions, type Params } from "./adapter.js";
+import { configError, type Params } from "./adapter.js";
 import type { Client, ClientRequest, ResponseFormat } from "./client.js";
+import { withFormatInPrompt } from "./instruction.js";
 import { chatClient, chatFormat, type ChatSdk } from "./openai-chat.js";
+import type { ClientOptions } from "./options.js";
 
 /** The parameters by which a server is told to follow a schema. */
 export type Dialect = (format: ResponseFormat) => Params;
@@ -26,7 +28,7 @@ export function selfhosted(
     format.strict ? dialect(format) : {},
   );
   return {
-    target: chat.target,
+    ...chat,
     grammar: true,
     complete: async (request) => chat.complete(withSchemaInPrompt(request)),
     stream: (request) => chat.stream(withSchemaInPrompt(request)),
@@ -35,18 +37,11 @@ export function selfhosted(
 
 /** These servers use a schema to limit the sampler, and never show it to the model. */
 function withSchemaInPrompt(request: ClientRequest): ClientRequest {
-  const { responseFormat, system, tools } = request;
+  const { responseFormat, tools } = request;
   if (tools.some((it) => it.strict)) {
     throw configError(
       'Self-hosted servers do not promise to enforce strict tools. Use the tool constraint "grammar".',
     );
   }
-  if (!responseFormat) return request;
-  const { description, schema } = responseFormat;
-  const parts = [
-    system,
-    description !== schema["description"] && description,
-    `Answer with JSON alone, matching this JSON Schema:\n${JSON.stringify(schema)}`,
-  ];
-  return { ...request, system: parts.filter(Boolean).join("\n\n") };
+  return responseFormat ? withFormatInPrompt(request, responseFormat) : request;
 }

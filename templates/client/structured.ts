@@ -1,95 +1,14 @@
-import { readArguments } from "../tools/toolbox.js";
-import type { Repair } from "../runtime/core/repair.js";
+// Asking a model for a typed answer.
 import type { DeepPartial, Stream } from "../runtime/stream/stream.js";
 import type { AnyOutputType } from "../tools/toolbox.js";
-import { argumentText, configError } from "./adapter.js";
-import type { Client, ClientRequest, Message, Reply, Usage } from "./client.js";
-import {
-  apiError,
-  checkStop,
-  clientRequest,
-  complete,
-  formatFor,
-  type RequestOptions,
-} from "./request.js";
+import { running, type Running } from "./abort.js";
+import type { Client } from "./client.js";
+import { Exchange, type Answer, type StructuredOptions } from "./exchange.js";
+import { send, sendStreaming } from "./send.js";
 
-export interface StructuredOptions extends Omit<RequestOptions, "responseFormat"> {
-  /** How often to ask again, with feedback, after an answer that cannot be read. Default: 0. */
-  retries?: number | undefined;
-  /** Whether the provider is to enforce the schema. Default: true. */
-  strict?: boolean | undefined;
-}
-
-export interface Answer<T> {
-  value: T;
-  repairs: Repair[];
-  /** What the reply said besides its answer and its reasoning. */
-  prose?: string;
-  /** Summed over all attempts. */
-  usage: Usage;
-  attempts: number;
-  /** The last one. */
-  reply: Reply;
-}
-
-export interface StructuredStream<T> extends AsyncIterable<DeepPartial<T>> {
+export interface StructuredStream<T> extends Running<DeepPartial<T>, Answer<T>> {
   /** The partial value with a new identity, for UI frameworks. */
   snapshot(): DeepPartial<T> | undefined;
-  /** Reads what is left of the stream. */
-  answer(): Promise<Answer<T>>;
-}
-
-/** The attempts at one answer. */
-class Exchange<T> {
-  readonly type: AnyOutputType<T>;
-  request: ClientRequest;
-
-  private readonly retries: number;
-  private readonly usage: Usage = { inputTokens: 0, outputTokens: 0 };
-  private attempts = 0;
-
-  constructor(
-    client: Client,
-    type: AnyOutputType<T>,
-    { retries = 0, strict, ...options }: StructuredOptions,
-  ) {
-    if (!Number.isSafeInteger(retries) || retries < 0)
-      throw configError(`retries must be a whole number, 0 or more, not ${retries}.`);
-    if ("responseFormat" in options)
-      throw configError("The type is the response format. For another one, use requestReply.");
-    const [form, responseFormat] = formatFor(client, type, strict);
-    this.type = form;
-    this.retries = retries;
-    this.request = clientRequest(client, { ...options, responseFormat });
-  }
-
-  /** The answer; or nothing, with `request` set to ask again. */
-  settle(reply: Reply): Answer<T> | undefined {
-    const { usage, request } = this;
-    this.attempts++;
-    usage.inputTokens += reply.usage?.inputTokens ?? 0;
-    usage.outputTokens += reply.usage?.outputTokens ?? 0;
-    const calls =
-      reply.message.toolCalls?.filter((it) => it.name === request.responseFormat!.name) ?? [];
-    // Two calls are two candidates, as two values in a text would be.
-    const text = calls.length ? calls.map(argumentText).join("\n") : reply.message.content;
-    const isParsed = calls.length === 1 && typeof calls[0]!.arguments !== "string";
-    const result = isParsed ? readArguments(this.type, calls[0]!) : this.type.safeFromText(text);
-    if (result.ok) {
-      const { value, repairs, prose } = result;
-      return { value, repairs, ...(prose && { prose }), usage, attempts: this.attempts, reply };
-    }
-
-    const { error } = result;
-    if (this.attempts > this.retries || error.kind === "limit" || error.kind === "config")
-      throw error;
-    const turns: Message[] = [
-      { role: "assistant", content: text.trim() || "(no answer)" },
-      { role: "user", content: error.feedback() },
-    ];
-    this.request = { ...request, messages: [...request.messages, ...turns] };
-    return undefined;
-  }
 }
 
 /** Asks a model for a value of `type`. Rejects with a `StructuredError`. */
@@ -109,7 +28,7 @@ export async function requestAnswer<T>(
 ): Promise<Answer<T>> {
   const exchange = new Exchange(client, type, options);
   for (;;) {
-    const answer = exchange.settle(await complete(client, exchange.request));
+    const answer = exchange.settle(await send(client, exchange.request));
     if (answer) return answer;
   }
 }
@@ -122,41 +41,22 @@ export function streamStructured<T>(
 ): StructuredStream<T> {
   let parser: Stream<T> | undefined;
   let answer: Answer<T> | undefined;
-  let failure: unknown;
 
-  async function* read(): AsyncGenerator<DeepPartial<T>> {
-    const exchange = new Exchange(client, type, options);
-    if (!client.stream) throw configError("This client cannot stream. Use requestStructured.");
+  const partials = running(options.signal, async function* (signal) {
+    const exchange = new Exchange(client, type, { ...options, signal });
     while (!answer) {
-      let reply: Reply | undefined;
       parser = exchange.type.stream();
-      try {
-        for await (const piece of client.stream(exchange.request)) {
-          if (typeof piece !== "string") reply = piece;
-          const partial = typeof piece === "string" && piece ? parser.push(piece) : undefined;
-          if (partial !== undefined) yield partial;
-        }
-      } catch (error) {
-        throw apiError(error);
-      }
-      answer = exchange.settle(checkStop(reply));
+      answer = exchange.settle(
+        yield* sendStreaming(client, exchange.request, (piece) => parser!.push(piece)),
+      );
     }
     yield answer.value as DeepPartial<T>;
-  }
-
-  const partials = read();
-  const next = (): Promise<IteratorResult<DeepPartial<T>>> =>
-    partials.next().catch((error) => {
-      throw (failure = error);
-    });
+    return answer;
+  });
   return {
-    [Symbol.asyncIterator]: () => ({ next, return: () => partials.return(undefined) }),
+    ...partials,
     snapshot: () => (answer ? (answer.value as DeepPartial<T>) : parser?.snapshot()),
-    async answer() {
-      while (!(await next()).done);
-      if (!answer)
-        throw failure ?? configError("The stream was left before its end, so it has no answer.");
-      return answer;
-    },
+    // The reader may have left at the last item, which is the value.
+    answer: () => partials.answer().catch((error) => answer ?? Promise.reject(error)),
   };
 }

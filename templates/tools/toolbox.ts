@@ -149,7 +149,9 @@ export function toolbox(tools: readonly Tool[]): Toolbox {
 
 export function readArguments<T>(type: AnyOutputType<T>, call: ToolCall): Result<T> {
   const given = call.arguments ?? {};
-  if (typeof given === "string") return type.safeFromText(given.trim() || "{}");
+  // Models write no arguments as nothing, or as null.
+  if (typeof given === "string")
+    return type.safeFromText(["", "null"].includes(given.trim()) ? "{}" : given.trim());
   const result = type.safeFromValue(given, { repair: true });
   const rounded = result.ok && findRounded(given);
   if (!rounded) return result;

@@ -194,7 +194,7 @@ test("parameters beside the format are kept", async () => {
   ]);
 });
 
-test("selfhosted puts the schema in the prompt, and takes other dialects", async () => {
+test("selfhosted puts the type in the prompt, and takes other dialects", async () => {
   const schema = api.Trip.for("selfhosted").schema();
   provider.play();
   await kindOf(api.requestStructured(clients.selfhosted(), api.Trip, { messages }));
@@ -212,7 +212,7 @@ test("selfhosted puts the schema in the prompt, and takes other dialects", async
   });
   expect(common.messages[0]).toEqual({
     role: "system",
-    content: expect.stringContaining(JSON.stringify(schema)),
+    content: `Answer with JSON alone, of this type:\n${api.Trip.for("selfhosted").prompt()}`,
   });
   expect([custom.json_schema, custom.response_format, custom.dialect]).toEqual([
     schema,
@@ -271,10 +271,15 @@ test.each(["typescript", "typescript5"])(
       "use.ts": `import Anthropic from "@anthropic-ai/sdk";
       import { GoogleGenAI } from "@google/genai";
       import OpenAI from "openai";
+      import { mistral } from "@ai-sdk/mistral";
+      import { openai } from "@ai-sdk/openai";
       import * as api from "./all.js";
       const model = { model: "m" };
       const clients = [api.openaiChat(new OpenAI(), model), api.openaiResponses(new OpenAI(), model), api.selfhosted(new OpenAI(), model),
-        api.anthropic(new Anthropic(), model), api.gemini(new GoogleGenAI({}), model)];
+        api.anthropic(new Anthropic(), model), api.gemini(new GoogleGenAI({}), model),
+        api.aiSdk(openai("m"), { target: "openai", temperature: 1 }), api.aiSdk(mistral("m"), { mode: "json" })];
+      // @ts-expect-error no form is named
+      api.aiSdk(mistral("m"), {});
       export const trip: api.Trip = await api.requestStructured(clients[0]!, api.Trip, { messages: [], signal: AbortSignal.timeout(1) });
       // @ts-expect-error the wrong SDK
       api.anthropic(new OpenAI(), model);`,

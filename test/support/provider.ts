@@ -1,6 +1,13 @@
 // A stand-in for the providers, on loopback. It judges each request's schemas, answers 400 as they
 // would, and otherwise plays the next scripted turn:
-// { text, calls: [{ name, args }], stop: "length" | "refusal" | "filter" | "odd", status, dropped, instead }
+//   text, aside            the answer, and reasoning or commentary before it
+//   calls                  [{ name, args }], or [{ name, text }] for arguments as they are
+//   stop, reason           "length" | "refusal" | "filter" | "odd", or the provider's own word
+//   fields, callFields     more keys for a chat turn, and for each of its calls
+//   status, body           a plain JSON response in place of the reply
+//   dropped, stalled       a stream that ends early, or stays open and calls `stalled` when it is closed
+//   instead                a function to call, with no response at all
+import { createHash } from "node:crypto";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { isDeepStrictEqual } from "node:util";
@@ -48,10 +55,35 @@ function judgeAnthropic(schemas) {
 }
 
 const pieces = (text = "") => text.match(/[^]{1,7}/g) ?? [];
-const callsOf = (turn) => (turn.calls ?? []).map((call, i) => ({ ...call, id: `call_${i}` }));
+const callsOf = (turn) =>
+  (turn.calls ?? []).map((call, i) => ({
+    text: JSON.stringify(call.args),
+    ...call,
+    id: `call_${i}`,
+  }));
+const isObject = (it) => it?.constructor === Object;
+
+function judgeChatHistory({ messages }) {
+  const ids = new Set();
+  for (const { role, content, tool_calls: calls = [], tool_call_id: id } of messages) {
+    demand(role !== "assistant" || content?.length || calls.length, "a turn is empty");
+    demand(role !== "tool" || ids.has(id), "a result has no call");
+    for (const call of calls) {
+      ids.add(call.id);
+      demand(isObject(JSON.parse(call.function.arguments)), "arguments must be an object");
+    }
+  }
+}
+
+/** Claude's thinking is bound to all that came before it. */
+function signatureOf({ system, tools, messages }, count = messages.length) {
+  const before = JSON.stringify([system, tools, messages.slice(0, count)]);
+  return `signed-${createHash("sha1").update(before).digest("hex")}`;
+}
 
 const chat = {
   judge(body) {
+    judgeChatHistory(body);
     demand(body.tools || !body.tool_choice, "tool_choice needs tools");
     for (const it of [
       body.response_format?.json_schema,
@@ -60,21 +92,28 @@ const chat = {
       if (it) judgeOpenai(it);
   },
   reply(turn) {
-    const calls = callsOf(turn).map(({ id, name, args }) => ({
+    const calls = callsOf(turn).map(({ id, name, text }) => ({
       id,
       type: "function",
-      function: { name, arguments: JSON.stringify(args) },
+      function: { name, arguments: text },
+      ...turn.callFields,
     }));
     const message =
       turn.stop === "refusal"
         ? { content: null, refusal: turn.text }
         : { content: turn.text ?? null, refusal: null };
     const finish_reason =
+      turn.reason ??
       { length: "length", filter: "content_filter", odd: "paused" }[turn.stop] ??
       (calls.length ? "tool_calls" : "stop");
     const choice = {
       index: 0,
-      message: { role: "assistant", ...message, ...(calls.length && { tool_calls: calls }) },
+      message: {
+        role: "assistant",
+        ...message,
+        ...turn.fields,
+        ...(calls.length && { tool_calls: calls }),
+      },
       finish_reason,
     };
     return {
@@ -83,17 +122,40 @@ const chat = {
       created: 0,
       model: "m",
       choices: [choice],
-      usage: { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 },
+      usage: {
+        prompt_tokens: 10,
+        completion_tokens: 5,
+        total_tokens: 15,
+        prompt_tokens_details: { cached_tokens: 6 },
+      },
     };
   },
   events(turn, body) {
     const { choices, usage } = chat.reply(turn);
+    const fields = Object.entries(turn.fields ?? {}).flatMap(([key, value]) =>
+      (typeof value === "string" ? pieces(value) : [value]).map((it) => ({ [key]: it })),
+    );
+    const calls = (choices[0].message.tool_calls ?? []).flatMap((call, index) => {
+      const { name, arguments: text } = call.function;
+      // Mistral sends each call whole.
+      if (body.model.startsWith("mistral")) return [{ index, ...call }];
+      return [
+        { index, ...call, function: { name, arguments: "" } },
+        ...pieces(text).map((it) => ({ index, function: { arguments: it } })),
+      ];
+    });
+    const last = { choices: [{ index: 0, delta: {}, finish_reason: choices[0].finish_reason }] };
+    // Mistral has its usage in the last chunk, and no chunk without a choice.
+    const ending = body.model.startsWith("mistral")
+      ? [{ ...last, usage }]
+      : [last, { choices: [], usage: body.stream_options?.include_usage ? usage : null }];
+    const deltas = [...fields, ...calls.map((it) => ({ tool_calls: [it] }))];
     return [
+      ...deltas.map((delta) => ({ choices: [{ index: 0, delta }] })),
       ...pieces(turn.text).map((it) => ({
         choices: [{ index: 0, delta: { [turn.stop === "refusal" ? "refusal" : "content"]: it } }],
       })),
-      { choices: [{ index: 0, delta: {}, finish_reason: choices[0].finish_reason }] },
-      { choices: [], usage: body.stream_options?.include_usage ? usage : null },
+      ...ending,
     ];
   },
 };
@@ -101,9 +163,12 @@ const chat = {
 const local = {
   ...chat,
   async judge(body) {
+    judgeChatHistory(body);
     demand(!body.guided_json, "guided_json was removed");
     const schema =
-      body.structured_outputs?.json ?? body.json_schema ?? body.response_format?.json_schema.schema;
+      body.structured_outputs?.json ??
+      body.json_schema ??
+      body.response_format?.json_schema?.schema;
     if (schema) await grammarRefuses(schema, []);
   },
 };
@@ -115,6 +180,13 @@ const responses = {
       (body.tools ?? []).every((it) => "strict" in it),
       "strict is required",
     );
+    for (const it of body.input) {
+      demand(it.content !== "", "a turn is empty");
+      if (it.type === "function_call")
+        demand(isObject(JSON.parse(it.arguments)), "arguments must be an object");
+    }
+    if (body.text?.format?.type === "json_object")
+      demand(/json/i.test(JSON.stringify(body.input)), "input must contain the word json");
   },
   reply(turn) {
     const message = (id, phase, part) => ({
@@ -141,11 +213,13 @@ const responses = {
               turn.stop === "refusal" ? { type: "refusal", refusal: turn.text } : text(turn.text),
             ),
           ]),
-      ...callsOf(turn).map(({ id, name, args }) => ({
+      ...callsOf(turn).map(({ id, name, text }) => ({
         type: "function_call",
+        id: `item_${id}`,
+        status: "completed",
         call_id: id,
         name,
-        arguments: JSON.stringify(args),
+        arguments: text,
       })),
     ];
     return {
@@ -156,18 +230,27 @@ const responses = {
       status: reason ? "incomplete" : "completed",
       incomplete_details: reason ? { reason } : null,
       output,
-      usage: { input_tokens: 10, output_tokens: 5 },
+      usage: { input_tokens: 10, input_tokens_details: { cached_tokens: 6 }, output_tokens: 5 },
     };
   },
   events(turn) {
     const response = responses.reply(turn);
-    const items = response.output.flatMap((item) => [
-      { type: "response.output_item.added", item: { ...item, content: [] } },
+    const items = response.output.flatMap((item, output_index) => [
+      { type: "response.output_item.added", output_index, item: { ...item, content: [] } },
       ...pieces(item.content?.[0].text).map((delta) => ({
         type: "response.output_text.delta",
         item_id: item.id,
+        output_index,
         delta,
       })),
+      ...pieces(item.content?.[0].refusal).map((delta) => ({
+        type: "response.refusal.delta",
+        item_id: item.id,
+        output_index,
+        content_index: 0,
+        delta,
+      })),
+      { type: "response.output_item.done", output_index, item },
     ]);
     return [...items, { type: `response.${response.status}`, response }, { type: "keepalive" }];
   },
@@ -176,6 +259,20 @@ const responses = {
 const messages = {
   judge(body) {
     demand(body.max_tokens, "max_tokens is required");
+    demand(
+      body.max_tokens > (body.thinking?.budget_tokens ?? 0),
+      "max_tokens is within the budget",
+    );
+    body.messages.forEach(({ content }, i) => {
+      for (const it of Array.isArray(content) ? content : []) {
+        demand(it.type !== "text" || it.text, "text blocks must be non-empty");
+        demand(it.type !== "tool_use" || isObject(it.input), "input must be an object");
+        demand(
+          it.type !== "thinking" || it.signature === signatureOf(body, i),
+          "The block is bound to a different conversation.",
+        );
+      }
+    });
     demand(
       body.messages.every((it) => it.content.length),
       "messages must have content",
@@ -203,16 +300,18 @@ const messages = {
       input: args,
     }));
     const content = [
-      { type: "thinking", thinking: turn.aside ?? "", signature: "signed" },
+      { type: "thinking", thinking: turn.aside ?? "", signature: signatureOf(body) },
       ...(calls.length ? calls : [{ type: "text", text: turn.text }]),
     ];
     const stop_reason =
+      turn.reason ??
       {
         length: "max_tokens",
         refusal: "refusal",
         filter: "refusal",
-        odd: "schema_enforcement_failed",
-      }[turn.stop] ?? (calls.length ? "tool_use" : "end_turn");
+        odd: "pause_turn",
+      }[turn.stop] ??
+      (calls.length ? "tool_use" : "end_turn");
     return {
       id: "m",
       type: "message",
@@ -227,7 +326,7 @@ const messages = {
     const { content, stop_reason, usage, ...message } = messages.reply(turn, body);
     const blocks = content.flatMap((block, index) => {
       const [start, type, key, text] = {
-        thinking: [{ thinking: "" }, "thinking_delta", "thinking", block.thinking],
+        thinking: [{ thinking: "", signature: "" }, "thinking_delta", "thinking", block.thinking],
         text: [{ text: "" }, "text_delta", "text", block.text],
         tool_use: [{ input: {} }, "input_json_delta", "partial_json", JSON.stringify(block.input)],
       }[block.type];
@@ -238,6 +337,15 @@ const messages = {
           index,
           delta: { type, [key]: it },
         })),
+        ...(block.signature
+          ? [
+              {
+                type: "content_block_delta",
+                index,
+                delta: { type: "signature_delta", signature: block.signature },
+              },
+            ]
+          : []),
         { type: "content_block_stop", index },
       ];
     });
@@ -258,7 +366,16 @@ const messages = {
 };
 
 const gemini = {
-  judge({ generationConfig: config = {}, tools, toolConfig }) {
+  judge({ generationConfig: config = {}, tools, toolConfig, contents }) {
+    for (const { parts } of contents) {
+      demand(parts.length && parts.every((it) => Object.keys(it).length), "a turn is empty");
+      const calls = parts.filter((it) => it.functionCall);
+      demand(!calls.length || calls[0].thoughtSignature, "a call is missing a thought_signature");
+      demand(
+        calls.every((it) => isObject(it.functionCall.args ?? {})),
+        "args must be an object",
+      );
+    }
     const strictTools =
       toolConfig?.functionCallingConfig.mode === "VALIDATED" ? tools[0].functionDeclarations : [];
     demand(
@@ -273,7 +390,12 @@ const gemini = {
     }
   },
   reply(turn) {
-    const usageMetadata = { promptTokenCount: 10, candidatesTokenCount: 3, thoughtsTokenCount: 2 };
+    const usageMetadata = {
+      promptTokenCount: 10,
+      candidatesTokenCount: 3,
+      thoughtsTokenCount: 2,
+      cachedContentTokenCount: 6,
+    };
     if (turn.stop === "refusal")
       return { promptFeedback: { blockReason: "PROHIBITED_CONTENT" }, usageMetadata };
     const calls = callsOf(turn).map(({ name, args }) => ({
@@ -285,7 +407,9 @@ const gemini = {
       ...(calls.length ? calls : pieces(turn.text).map((text) => ({ text }))),
     ];
     const finishReason =
-      { length: "MAX_TOKENS", filter: "SAFETY", odd: "MALFORMED_RESPONSE" }[turn.stop] ?? "STOP";
+      turn.reason ??
+      { length: "MAX_TOKENS", filter: "SAFETY", odd: "MALFORMED_RESPONSE" }[turn.stop] ??
+      "STOP";
     return { candidates: [{ content: { role: "model", parts }, finishReason }], usageMetadata };
   },
   events(turn) {
@@ -335,16 +459,20 @@ export async function startProvider() {
     }
     const turn = turns.shift() ?? { status: 500 };
     if (turn.instead) return turn.instead();
+    if (turn.body) return send(turn.status ?? 200, turn.body);
     if (turn.status)
       return send(turn.status, { error: { type: "api_error", message: "The server failed." } });
     if (!body.stream && !request.url.includes("stream")) return send(200, api.reply(turn, body));
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of api.events(turn, body).slice(0, turn.dropped ? -2 : undefined)) {
+    for (const event of api
+      .events(turn, body)
+      .slice(0, turn.dropped || turn.stalled ? -3 : undefined)) {
       response.write(
         `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
       );
     }
-    response.end();
+    if (turn.stalled) response.on("close", turn.stalled);
+    else response.end();
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   return Object.assign(provider, { url: `http://127.0.0.1:${server.address().port}` });

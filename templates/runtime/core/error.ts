@@ -26,6 +26,27 @@ export interface Issue {
   received?: string;
 }
 
+/** What a client adds to the error of a failed request. A type alone, so that it costs a parser nothing. */
+// oxlint-disable-next-line typescript/no-unsafe-declaration-merging -- Babel refuses `declare` fields
+export interface StructuredError {
+  /** The last reply that came. */
+  reply?: {
+    message: { role: "assistant"; content: string };
+    stop: string;
+    reason?: string | undefined;
+    raw?: unknown;
+  };
+  /** Summed over all attempts. */
+  usage?: {
+    inputTokens: number;
+    outputTokens: number;
+    cachedTokens?: number;
+    cacheWriteTokens?: number;
+  };
+  attempts?: number;
+}
+
+// oxlint-disable-next-line typescript/no-unsafe-declaration-merging
 export class StructuredError extends Error {
   override name = "StructuredError";
   readonly kind: ErrorKind;

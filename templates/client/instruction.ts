@@ -1,0 +1,26 @@
+// Telling a model its format in words.
+import { promptOf } from "../runtime/prompt.js";
+import type { JsonSchema } from "../runtime/output.js";
+import type { ClientRequest, ResponseFormat } from "./client.js";
+
+export function withFormatInPrompt(
+  request: ClientRequest,
+  { description, schema }: ResponseFormat,
+  lead = "Answer with JSON alone, of this type:",
+): ClientRequest {
+  const parts = [
+    request.system,
+    description !== schema["description"] && description,
+    `${lead}\n${promptOf(schema)}`,
+  ];
+  return { ...request, system: parts.filter(Boolean).join("\n\n") };
+}
+
+/** A JSON mode holds the model to an object, so it would rule out any other answer. */
+export function isAlwaysObject(schema: JsonSchema, root: JsonSchema = schema): boolean {
+  const { type, anyOf, $ref } = schema;
+  if (Array.isArray(anyOf)) return anyOf.every((it) => isAlwaysObject(it, root));
+  if (typeof $ref !== "string") return type === "object";
+  const { [$ref.replace("#/$defs/", "")]: named, ...$defs } = (root["$defs"] ?? {}) as JsonSchema;
+  return !!named && isAlwaysObject(named as JsonSchema, { $defs });
+}
