@@ -2,6 +2,7 @@
 import type { Params } from "./adapter.js";
 import type { AssistantMessage, ClientRequest, Message } from "./client.js";
 import { replayedArguments } from "./history.js";
+import { spell, type Spelling } from "./parts.js";
 import { replay, type Replay } from "./thinking.js";
 
 /** A part of a model's reply. */
@@ -19,16 +20,21 @@ interface Turn {
   content: string | unknown[];
 }
 
-export function promptFor(api: string, request: ClientRequest): Replay<Turn> {
+export function promptFor(api: string, spelling: Spelling, request: ClientRequest): Replay<Turn> {
   const { system, tools, responseFormat, messages } = request;
-  const head: Turn[] = system ? [{ role: "system", content: system }] : [];
+  const parts = request.systemParts ?? (system ? [{ type: "text", text: system }] : []);
+  const head: Turn[] = spell(parts, spelling).map(({ text, providerOptions }) => ({
+    role: "system",
+    content: text as string,
+    providerOptions,
+  }));
   // The format counts too, since a provider may send it as a tool.
   const { turns, prefix } = replay(
     [head, tools, responseFormat],
     messages,
     (it, keepsThinking) => ({
       role: it.role,
-      content: contentOf(api, it, keepsThinking),
+      content: contentOf(api, spelling, it, keepsThinking),
     }),
   );
   const joined: typeof turns = [];
@@ -41,11 +47,16 @@ export function promptFor(api: string, request: ClientRequest): Replay<Turn> {
   return { turns: [...head, ...joined], prefix };
 }
 
-function contentOf(api: string, message: Message, keepsThinking: boolean): unknown[] {
+function contentOf(
+  api: string,
+  spelling: Spelling,
+  message: Message,
+  keepsThinking: boolean,
+): unknown[] {
   if (message.role === "user")
     return typeof message.content === "string"
       ? [{ type: "text", text: message.content }]
-      : [...message.content];
+      : spell(message.content, spelling);
   if (message.role === "tool") {
     const { call, error, content } = message;
     const output = { type: error ? "error-text" : "text", value: content };

@@ -4,6 +4,7 @@ import { checkBody, checkStrict, configError, usageOf, type Params } from "./ada
 import { promptFor, type Content } from "./ai-sdk-prompt.js";
 import type { Client, ClientRequest, Reply } from "./client.js";
 import { settingsOf, withoutToolOptions, type FormOptions } from "./options.js";
+import { aiSdkParts } from "./spellings.js";
 import { ANTHROPIC_STOPS, CHAT_STOPS, GEMINI_STOPS, stopOf, unlessOnlyReasoning } from "./stops.js";
 
 /** `mistral("…")`, `bedrock("…")` and the like. */
@@ -11,6 +12,7 @@ export interface AiSdkModel {
   readonly specificationVersion: string;
   readonly provider: string;
   readonly modelId: string;
+  readonly supportedUrls: Record<string, RegExp[]> | PromiseLike<Record<string, RegExp[]>>;
   doGenerate(options: never): unknown;
   doStream(options: never): unknown;
 }
@@ -61,7 +63,7 @@ export function aiSdk(model: AiSdkModel, options: AiSdkOptions): Client {
   );
   const api = `ai-sdk/${model.provider}`;
 
-  function callOf(request: ClientRequest): { call: never; prefix: number } {
+  async function callOf(request: ClientRequest): Promise<{ call: never; prefix: number }> {
     const { responseFormat: format, json, tools, signal } = request;
     const { model: id, ...settings } = parametersOf(request);
     if (id !== model.modelId)
@@ -72,7 +74,11 @@ export function aiSdk(model: AiSdkModel, options: AiSdkOptions): Client {
       inputSchema: schema,
       ...(strict && { strict }),
     }));
-    const { turns, prefix } = promptFor(api, request);
+    const { turns, prefix } = promptFor(
+      api,
+      aiSdkParts(model.specificationVersion, await model.supportedUrls),
+      request,
+    );
     const call: Params = {
       ...(tools.length
         ? { ...settings, tools: functions }
@@ -131,11 +137,11 @@ export function aiSdk(model: AiSdkModel, options: AiSdkOptions): Client {
   return {
     ...form,
     async complete(request) {
-      const { call, prefix } = callOf(request);
+      const { call, prefix } = await callOf(request);
       return replyOf(request, (await model.doGenerate(call)) as Result, prefix);
     },
     async *stream(request) {
-      const { call, prefix } = callOf(request);
+      const { call, prefix } = await callOf(request);
       const reader = ((await model.doStream(call)) as Streamed).stream.getReader();
       const result: Result = { content: [] };
       const blocks = new Map<string, Content>();

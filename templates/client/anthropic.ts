@@ -2,6 +2,8 @@ import { bareSchema, checkBody, configError, eventsOf, usageOf, type Params } fr
 import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
 import { replayedArguments } from "./history.js";
 import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import { spell } from "./parts.js";
+import { ANTHROPIC_PARTS } from "./spellings.js";
 import { ANTHROPIC_STOPS, stopOf } from "./stops.js";
 import { replay } from "./thinking.js";
 
@@ -106,7 +108,7 @@ export function anthropic(sdk: AnthropicSdk, { forceTool, ...options }: Anthropi
         ? { ...parameters, tools: tools.map(toTool) }
         : withoutToolOptions(parameters, ["tool_choice"])),
       max_tokens: parameters["max_tokens"] ?? defaultTokens(parameters),
-      system,
+      system: request.systemParts ? spell(request.systemParts, ANTHROPIC_PARTS) : system,
       ...(responseFormat && asking(responseFormat, messages, parameters)),
     };
     const { turns, prefix } = replay([body["system"], body["tools"]], messages, toTurn);
@@ -130,6 +132,8 @@ export function anthropic(sdk: AnthropicSdk, { forceTool, ...options }: Anthropi
 
   return {
     ...form,
+    body: (request) => prepare(request).body,
+    read: replyOf,
     stream,
     async complete(request) {
       const parameters = parametersOf(request);
@@ -192,7 +196,14 @@ function toTurn(message: Message, keepsThinking: boolean): Params {
     };
     return { role: "user", content: [result] };
   }
-  if (message.role === "user") return { role: "user", content: message.content };
+  if (message.role === "user")
+    return {
+      role: "user",
+      content:
+        typeof message.content === "string"
+          ? message.content
+          : spell(message.content, ANTHROPIC_PARTS),
+    };
   const { native, content, toolCalls = [] } = message;
   if (native?.api !== API && !toolCalls.length) return { role: "assistant", content };
   const blocks: Block[] =

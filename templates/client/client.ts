@@ -14,6 +14,9 @@ export interface Client {
   complete(request: ClientRequest): Promise<Reply>;
   /** Yields the answer's text piece by piece, then the whole reply. */
   stream?(request: ClientRequest): AsyncIterable<string | Reply>;
+  /** For batch APIs: what `complete` would give to the SDK, and the reply in a response to that. */
+  body?(request: ClientRequest): Record<string, unknown>;
+  read?(response: unknown): Reply;
 }
 
 /**
@@ -40,6 +43,10 @@ export interface ResponseFormat {
 export interface ClientRequest {
   messages: readonly Message[];
   system: string | undefined;
+  /** The same text, where the caller gave it in parts. */
+  systemParts?: readonly TextPart[] | undefined;
+  /** The SDK's own, over those of the client. */
+  parameters?: Record<string, unknown> | undefined;
   /** In place of the client's own, for this request. */
   model: string | undefined;
   signal: Signal | undefined;
@@ -52,10 +59,22 @@ export interface ClientRequest {
 
 export type Message = UserMessage | AssistantMessage | ToolResult;
 
+export interface TextPart {
+  type: "text";
+  text: string;
+  /** The provider's own, such as `cache_control`. */
+  [key: string]: unknown;
+}
+
+/** `data` is bytes or base64. */
+export type FilePart = { type: "file"; mediaType: string; filename?: string } & (
+  { data: Uint8Array | string } | { url: string }
+);
+
 export interface UserMessage {
   role: "user";
-  /** Text, or content parts in the provider's own format, such as images. */
-  content: string | readonly object[];
+  /** Text, or parts: the portable ones, or those of the client's own provider. */
+  content: string | readonly (TextPart | FilePart | object)[];
 }
 
 export interface AssistantMessage {

@@ -2,6 +2,8 @@ import { bareSchema, configError, usageOf, type Params } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply } from "./client.js";
 import { replayedArguments } from "./history.js";
 import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import { spell, systemText } from "./parts.js";
+import { GEMINI_PARTS } from "./spellings.js";
 import { GEMINI_STOPS, stopOf } from "./stops.js";
 
 /** `new GoogleGenAI({})` */
@@ -48,8 +50,11 @@ export function gemini(sdk: GeminiSdk, options: ClientOptions): Client {
   const { form, parametersOf } = settingsOf("gemini", "gemini", flattened(options), RESERVED);
 
   function bodyOf(request: ClientRequest): Params {
-    const { messages, system, signal, responseFormat, json, tools } = request;
-    const { model, ...config } = parametersOf(request);
+    const { messages, signal, responseFormat, json, tools } = request;
+    const { model, ...config } = parametersOf({
+      ...request,
+      parameters: flattened(request.parameters ?? {}),
+    });
     const functionDeclarations = tools.map(({ name, description, schema }) => ({
       name,
       description,
@@ -67,7 +72,7 @@ export function gemini(sdk: GeminiSdk, options: ClientOptions): Client {
         }),
         ...((responseFormat || json) && { responseMimeType: "application/json" }),
         ...(responseFormat && { responseJsonSchema: bareSchema("gemini", responseFormat) }),
-        systemInstruction: system,
+        systemInstruction: systemText(request),
         abortSignal: signal,
       },
     };
@@ -75,6 +80,8 @@ export function gemini(sdk: GeminiSdk, options: ClientOptions): Client {
 
   return {
     ...form,
+    body: bodyOf,
+    read: (response) => replyOf([response as Response]),
     complete: async (request) =>
       replyOf([(await sdk.models.generateContent(bodyOf(request) as never)) as Response]),
     async *stream(request) {
@@ -132,7 +139,9 @@ function toParts(message: Message): unknown[] {
     ];
   }
   if (message.role === "user")
-    return typeof message.content === "string" ? [{ text: message.content }] : [...message.content];
+    return typeof message.content === "string"
+      ? [{ text: message.content }]
+      : spell(message.content, GEMINI_PARTS);
   if (message.native?.api === API) return message.native.turn as unknown[];
   const calls = (message.toolCalls ?? []).map((call) => ({
     functionCall: {

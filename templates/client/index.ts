@@ -1,6 +1,7 @@
 export { aiSdk, type AiSdkModel, type AiSdkOptions } from "./ai-sdk.js";
 export { anthropic, type AnthropicOptions } from "./anthropic.js";
 export type { Attempt } from "./attempts.js";
+export { readAnswer, requestBody } from "./batch.js";
 export type * from "./client.js";
 export type { Answer, StructuredOptions } from "./exchange.js";
 export { gemini } from "./gemini.js";
@@ -10,6 +11,7 @@ export { openaiResponses } from "./openai-responses.js";
 export type { ClientOptions } from "./options.js";
 export { requestReply, type CheckedReply } from "./reply.js";
 export { responseFormat, type RequestOptions } from "./request.js";
+export { runTools, streamTools, type Run, type RunEvent, type RunOptions } from "./run-tools.js";
 export { selfhosted, type Dialect, type SelfhostedOptions } from "./selfhosted.js";
 export { requestAnswer, requestStructured, streamStructured } from "./structured.js";
 export type { StructuredStream } from "./structured.js";

@@ -8,12 +8,13 @@ export function withFormatInPrompt(
   { description, schema }: ResponseFormat,
   lead = "Answer with JSON alone, of this type:",
 ): ClientRequest {
-  const parts = [
-    request.system,
+  const joined = (...parts: unknown[]): string => parts.filter(Boolean).join("\n\n");
+  const text = joined(
     description !== schema["description"] && description,
     `${lead}\n${promptOf(schema)}`,
-  ];
-  return { ...request, system: parts.filter(Boolean).join("\n\n") };
+  );
+  const systemParts = request.systemParts?.concat({ type: "text", text });
+  return { ...request, system: joined(request.system, text), systemParts };
 }
 
 /** A JSON mode holds the model to an object, so it would rule out any other answer. */

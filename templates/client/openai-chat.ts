@@ -3,6 +3,8 @@ import { checkBody, eventsOf, usageOf, type Params } from "./adapter.js";
 import { addDelta, messageOf, textOf, toTurn, type Turn } from "./chat-turn.js";
 import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
 import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import { spell as spellParts } from "./parts.js";
+import { CHAT_PARTS } from "./spellings.js";
 import { CHAT_STOPS, stopOf, unlessOnlyReasoning } from "./stops.js";
 
 /** `new OpenAI()` */
@@ -55,7 +57,17 @@ export function chatClient(
       ...(tools.length
         ? { ...parameters, tools: functions }
         : withoutToolOptions(parameters, ["tool_choice", "parallel_tool_calls"])),
-      messages: [...(system ? [{ role: "system", content: system }] : []), ...messages.map(toChat)],
+      messages: [
+        ...(system
+          ? [
+              {
+                role: "system",
+                content: request.systemParts ? spellParts(request.systemParts, CHAT_PARTS) : system,
+              },
+            ]
+          : []),
+        ...messages.map(toChat),
+      ],
       ...(responseFormat && spell(responseFormat)),
       ...(json && { response_format: { type: "json_object" } }),
     };
@@ -69,6 +81,8 @@ export function chatClient(
 
   return {
     ...form,
+    body: bodyOf,
+    read: readCompletion,
     complete: async (request) => readCompletion(await send(request)),
     async *stream(request) {
       const given = parametersOf(request)["stream_options"] as Params | null | undefined;
@@ -100,7 +114,15 @@ export function chatClient(
 function toChat(message: Message): Params {
   if (message.role === "tool")
     return { role: "tool", tool_call_id: message.call.id, content: message.content };
-  return message.role === "user" ? { role: "user", content: message.content } : toTurn(message);
+  return message.role === "user"
+    ? {
+        role: "user",
+        content:
+          typeof message.content === "string"
+            ? message.content
+            : spellParts(message.content, CHAT_PARTS),
+      }
+    : toTurn(message);
 }
 
 function readCompletion(response: unknown): Reply {

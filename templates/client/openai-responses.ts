@@ -2,6 +2,8 @@ import { checkBody, eventsOf, usageOf, type Params } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply } from "./client.js";
 import { replayedArgumentText } from "./history.js";
 import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import { spell, systemText } from "./parts.js";
+import { RESPONSES_PARTS } from "./spellings.js";
 import { RESPONSES_STOPS, stopOf } from "./stops.js";
 
 /** `new OpenAI()` */
@@ -53,7 +55,8 @@ export function openaiResponses(sdk: ResponsesSdk, options: ClientOptions): Clie
   ]);
 
   function bodyOf(request: ClientRequest): Params {
-    const { messages, system, responseFormat, json, tools } = request;
+    const { messages, responseFormat, json, tools } = request;
+    const system = systemText(request);
     const parameters = parametersOf(request);
     const functions = tools.map(({ schema, ...rest }) => ({
       type: "function",
@@ -84,6 +87,8 @@ export function openaiResponses(sdk: ResponsesSdk, options: ClientOptions): Clie
 
   return {
     ...form,
+    body: bodyOf,
+    read: replyOf,
     complete: async (request) => replyOf((await send(request)) as Response),
     async *stream(request) {
       const commentary = new Set<string | undefined>();
@@ -102,7 +107,16 @@ export function openaiResponses(sdk: ResponsesSdk, options: ClientOptions): Clie
 function toItems(message: Message): unknown[] {
   if (message.role === "tool")
     return [{ type: "function_call_output", call_id: message.call.id, output: message.content }];
-  if (message.role === "user") return [{ role: "user", content: message.content }];
+  if (message.role === "user")
+    return [
+      {
+        role: "user",
+        content:
+          typeof message.content === "string"
+            ? message.content
+            : spell(message.content, RESPONSES_PARTS),
+      },
+    ];
   if (message.native?.api === API)
     return (message.native.turn as Item[]).map((it) =>
       it.type === "function_call" ? { ...it, arguments: replayedArgumentText(it.arguments) } : it,

@@ -40,7 +40,10 @@ export function settingsOf(
   refuseReserved(client, own, reserved);
   return {
     form: { target, mode: checkMode(mode) },
-    parametersOf: ({ model }) => ({ ...own, model: model ?? own.model }),
+    parametersOf({ model, parameters = {} }) {
+      refuseReserved(client, parameters, reserved);
+      return { ...own, ...parameters, model: model ?? parameters["model"] ?? own.model };
+    },
   };
 }
 

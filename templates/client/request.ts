@@ -4,7 +4,7 @@ import type { JsonSchema } from "../runtime/output.js";
 import type { AnyOutputType, Toolbox, ToolConstraint } from "../tools/toolbox.js";
 import { configError } from "./adapter.js";
 import type { AttemptListener } from "./attempts.js";
-import type { Client, ClientRequest, Message, Mode, ResponseFormat } from "./client.js";
+import type { Client, ClientRequest, Message, Mode, ResponseFormat, TextPart } from "./client.js";
 import { grammarOver, inWords } from "./grammar.js";
 import { unlessEmpty } from "./history.js";
 import { isAlwaysObject, withFormatInPrompt } from "./instruction.js";
@@ -12,7 +12,9 @@ import { checkMode } from "./options.js";
 
 export interface RequestOptions {
   messages: readonly Message[];
-  system?: string | undefined;
+  system?: string | readonly TextPart[] | undefined;
+  /** The SDK's own, such as `temperature`, over those of the client. */
+  parameters?: Record<string, unknown> | undefined;
   /** In place of the client's own, for this request only. A blank one is ignored. */
   model?: string | undefined;
   signal?: ClientRequest["signal"];
@@ -54,6 +56,7 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
   const {
     messages,
     system,
+    parameters,
     model,
     signal,
     mode = client.mode,
@@ -66,7 +69,7 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
   const [unknown] = Object.keys(others);
   if (unknown)
     throw configError(
-      `${unknown} is not an option of a request. Give the SDK's own parameters to the client.`,
+      `${unknown} is not an option of a request. The SDK's own go under parameters.`,
     );
   if (!Array.isArray(messages) || !messages.length)
     throw configError("A request needs at least one message.");
@@ -79,6 +82,9 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
     throw configError("tools must be a toolbox. Make one with toolbox([…]).");
   if (given && typeof given.schema !== "object")
     throw configError("Make the response format with responseFormat(), or use requestStructured.");
+  const systemParts = Array.isArray(system) ? (system as TextPart[]) : undefined;
+  if (systemParts?.some((it) => it?.type !== "text" || typeof it.text !== "string"))
+    throw configError('A system prompt is text, or parts of { type: "text", text }.');
   formFor(client, toolConstraint);
   const format = given && responseFormat(given);
 
@@ -86,7 +92,9 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
 
   const request = {
     messages: historyOf(client, messages),
-    system,
+    system: systemParts?.map((it) => it.text).join("\n\n") ?? (system as string | undefined),
+    systemParts,
+    parameters,
     model: model?.trim() || undefined,
     signal,
     responseFormat: isEnforced ? format : undefined,

@@ -30,6 +30,7 @@ export function selfhosted(
   return {
     ...chat,
     grammar: true,
+    body: (request) => chat.body(withSchemaInPrompt(request)),
     complete: async (request) => chat.complete(withSchemaInPrompt(request)),
     stream: (request) => chat.stream(withSchemaInPrompt(request)),
   };

@@ -1,0 +1,74 @@
+// How each API writes text and files.
+import type { Spelling } from "./parts.js";
+
+const PDF = "application/pdf";
+
+export const CHAT_PARTS: Spelling = {
+  text: (text) => ({ type: "text", text }),
+  file({ mediaType, data, address, filename = "file.pdf" }) {
+    if (mediaType.startsWith("image/")) return { type: "image_url", image_url: { url: address } };
+    if (data === undefined) return undefined;
+    if (mediaType === PDF) return { type: "file", file: { filename, file_data: address } };
+    const format = /^audio\/(wav|mp3|mpeg)$/.exec(mediaType)?.[1]!.replace("mpeg", "mp3");
+    return format ? { type: "input_audio", input_audio: { data, format } } : undefined;
+  },
+  // Its parts, and those that compatible servers add, have their content under their type's name.
+  isOwn: (part) => part["type"] !== "image" && String(part["type"]) in part,
+  takesKey: (key) => key !== "providerOptions",
+};
+
+export const RESPONSES_PARTS: Spelling = {
+  text: (text) => ({ type: "input_text", text }),
+  file({ mediaType, url, address, filename = mediaType === PDF ? "file.pdf" : undefined }) {
+    if (mediaType.startsWith("image/"))
+      return { type: "input_image", image_url: address, detail: "auto" };
+    if (/^(?:audio|video)\//.test(mediaType)) return undefined;
+    if (url) return { type: "input_file", file_url: url };
+    return filename ? { type: "input_file", filename, file_data: address } : undefined;
+  },
+  isOwn: ({ type }) => String(type).startsWith("input_"),
+  takesKey: (key) => key !== "providerOptions",
+};
+
+export const ANTHROPIC_PARTS: Spelling = {
+  text: (text) => ({ type: "text", text }),
+  file({ mediaType, data, url, filename }) {
+    const source = url ? { type: "url", url } : { type: "base64", media_type: mediaType, data };
+    if (mediaType === PDF) return { type: "document", source, title: filename };
+    return /^image\/(?:jpeg|png|gif|webp)$/.test(mediaType) ? { type: "image", source } : undefined;
+  },
+  isOwn: (part) =>
+    "source" in part || /^(?:tool_result|container_upload)$/.test(String(part["type"])),
+  takesKey: (key) => key !== "providerOptions",
+};
+
+export const GEMINI_PARTS: Spelling = {
+  text: (text) => ({ text }),
+  file: ({ mediaType: mimeType, data, url }) =>
+    url ? { fileData: { mimeType, fileUri: url } } : { inlineData: { mimeType, data } },
+  isOwn: (part) =>
+    !("type" in part) &&
+    ["text", "inlineData", "fileData", "functionResponse", "toolResponse"].some(
+      (key) => key in part,
+    ),
+  takesKey: (key) => key === "mediaResolution" || key === "videoMetadata",
+};
+
+declare const URL: new (url: string) => object;
+
+/** `urls` are those that the model fetches itself, by media type. Nothing is downloaded here. */
+export function aiSdkParts(version: string, urls: Record<string, RegExp[]>): Spelling {
+  return {
+    text: (text) => ({ type: "text", text }),
+    file({ mediaType, data, url, filename }) {
+      const isFetched = ([types, patterns]: [string, RegExp[]]): boolean =>
+        mediaType.startsWith(types.replace(/\*.*/, "")) && patterns.some((it) => it.test(url!));
+      if (url && !Object.entries(urls).some(isFetched)) return undefined;
+      const link = url && new URL(url);
+      const tagged = link ? { type: "url", url: link } : { type: "data", data };
+      return { type: "file", mediaType, filename, data: version === "v3" ? link || data : tagged };
+    },
+    isOwn: () => false,
+    takesKey: (key) => key === "providerOptions",
+  };
+}
