@@ -8,5 +8,6 @@ export type {
   Result,
   Stream,
 } from "../../templates/runtime/index.js";
+export { mcpToolbox, type McpClient, type McpToolboxOptions } from "./mcp.js";
 export { dynamicOutput, type DynamicOptions } from "./output.js";
 export { tighten } from "./tighten.js";

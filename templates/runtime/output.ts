@@ -21,6 +21,12 @@ import { createStream, type DeepPartial, type Stream } from "./stream/stream.js"
 
 export type JsonSchema = Record<string, unknown>;
 
+/** Each SDK has its own type for a schema, and some demand a `type`. This fits them without a cast. */
+export interface RootSchema {
+  type: any;
+  [keyword: string]: any;
+}
+
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 export interface ReadOptions {
@@ -50,9 +56,9 @@ export interface OutputType<T, Built extends Target = "plain", Names extends str
   readonly budget: Budget | undefined;
   readonly "~standard": Standard<T>;
   /** The wire schema: what the provider is sent. */
-  schema(): JsonSchema;
+  schema(): RootSchema;
   /** What the parser accepts: `?` keys are optional and nullable, and every constraint is stated. */
-  relaxedSchema(): JsonSchema;
+  relaxedSchema(): RootSchema;
   /** The wire schema as compact, TypeScript-like text, for a model that is shown it in the prompt. */
   prompt(): string;
   /** Validates and decodes JSON into a fresh value. Repairs are off by default. */

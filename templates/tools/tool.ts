@@ -19,6 +19,8 @@ export interface Tool<
   readonly name: string;
   readonly description: string | undefined;
   readonly parameters: OutputType<Args, Built, Names>;
+  /** Absent where the function returns nothing, or any JSON. */
+  readonly result?: AnyOutputType<any> | undefined;
   readonly needsContext: boolean;
   /** Runs the function, and encodes its result in the plain form. */
   readonly run: (args: Args, context?: Context) => Promise<Json>;
@@ -52,6 +54,7 @@ export function tool<
     name: parameters.name,
     description: parameters.description,
     parameters,
+    result: result ?? undefined,
     needsContext,
     async run(args, context) {
       const returned = await run(args, context as Context);

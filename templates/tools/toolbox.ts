@@ -4,7 +4,7 @@ import { show, StructuredError } from "../runtime/core/error.js";
 import type { Budget, Result, Target } from "../runtime/core/form.js";
 import { findRounded } from "../runtime/core/losses.js";
 import { listed } from "../runtime/core/unions.js";
-import type { Json, JsonSchema, ListsFor } from "../runtime/output.js";
+import type { Json, ListsFor, RootSchema } from "../runtime/output.js";
 import { isToolError } from "./error.js";
 import { inForm, withOwnChoices, type AnyOutputType, type Tool } from "./tool.js";
 
@@ -20,10 +20,14 @@ const MAX_RESULT = 1_000_000;
  */
 export type ToolConstraint = "none" | "strict" | "grammar";
 
+export interface ObjectSchema extends RootSchema {
+  type: "object";
+}
+
 export interface ToolDefinition {
   name: string;
   description: string | undefined;
-  schema: JsonSchema;
+  schema: ObjectSchema;
   strict: boolean;
 }
 
@@ -50,7 +54,8 @@ export interface ToolResult {
 /** What a request needs of a toolbox, with or without its context. */
 export interface ToolList {
   readonly tools: readonly Tool<any, never>[];
-  definitions(client?: { target: Target }, constraint?: ToolConstraint): ToolDefinition[];
+  /** `reserved` is the `budget` of an output type in the same request. */
+  definitions(client?: { target: Target }, constraint?: ToolConstraint, reserved?: Budget): ToolDefinition[];
 }
 
 /** `Context` is what all of its tools need. */
@@ -89,8 +94,8 @@ function create(
 ): unknown {
   const box: Toolbox<unknown, string> = {
     tools,
-    definitions: (client, constraint = "none") =>
-      definitionsOf(tools, formFor(client, constraint), constraint),
+    definitions: (client, constraint = "none", reserved = {}) =>
+      definitionsOf(tools, formFor(client, constraint), constraint, reserved),
     dispatch: (call) => dispatch(tools, call, given),
     with: (context) => create(tools, { context }) as Toolbox<unknown, string>,
     withChoices(lists: ChoiceLists) {
@@ -116,8 +121,10 @@ function definitionsOf(
   tools: readonly Tool<any, never>[],
   target: Target,
   constraint: ToolConstraint,
+  reserved: Budget,
 ): ToolDefinition[] {
   const spent = new Map<string, number>();
+  spend(reserved, spent);
   return tools.map(({ name, description, parameters }) => {
     const form = inForm(parameters, target);
     const strict = constraint !== "none" && spend(form.budget ?? {}, spent);
@@ -128,7 +135,7 @@ function definitionsOf(
     return {
       name,
       description,
-      schema: own === description ? schema : { description: own, ...schema },
+      schema: own === undefined || own === description ? schema : { description: own, ...schema },
       strict,
     };
   });

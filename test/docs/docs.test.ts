@@ -5,6 +5,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { linkMastra, OFFLINE } from "../frameworks/support.js";
 import { project, ROOT, TARGETS } from "../support/project.js";
 import { startProvider } from "../support/provider.js";
 
@@ -43,6 +44,7 @@ describe.each(pages.filter((page) => blocksOf(page).some((it) => it.language ===
       .map((it) => [it.path, it.code]);
     const made = project(Object.fromEntries([...sources, ...samples]), { packages: true });
     symlinkSync(ROOT, made.path("node_modules/gen-schemas"));
+    linkMastra(made);
     beforeAll(() => made.generate({ targets: TARGETS, client: true }));
 
     test("compiles, and shows generated files as they are", () => {
@@ -66,6 +68,7 @@ describe.each(pages.filter((page) => blocksOf(page).some((it) => it.language ===
         ...Array.from({ length: 3 }, () => ({ text: '{"name": "Ada", "email": null}' })),
       );
       const env = {
+        ...OFFLINE,
         PATH: process.env.PATH,
         OPENAI_API_KEY: "test",
         OPENAI_BASE_URL: `${provider.url}/v1`,

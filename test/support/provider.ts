@@ -143,6 +143,7 @@ const responses = {
           ]),
       ...callsOf(turn).map(({ id, name, args }) => ({
         type: "function_call",
+        id: `fc_${id}`,
         call_id: id,
         name,
         arguments: JSON.stringify(args),
