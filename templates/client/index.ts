@@ -20,6 +20,6 @@ export type {
 } from "../tools/toolbox.js";
 export { aiOutput, type AiOutput } from "../frameworks/ai-output.js";
 export { aiTools, type AiTool, type AiToolCall } from "../frameworks/ai-tools.js";
-export { mastraOutput } from "../frameworks/mastra.js";
+export { mastraOutput, type MastraOutput } from "../frameworks/mastra.js";
 export { mcpTools, type McpTools } from "../frameworks/mcp.js";
 export { frameworkTools, type FrameworkTool } from "../frameworks/tools.js";

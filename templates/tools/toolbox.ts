@@ -55,7 +55,11 @@ export interface ToolResult {
 export interface ToolList {
   readonly tools: readonly Tool<any, never>[];
   /** `reserved` is the `budget` of an output type in the same request. */
-  definitions(client?: { target: Target }, constraint?: ToolConstraint, reserved?: Budget): ToolDefinition[];
+  definitions(
+    client?: { target: Target },
+    constraint?: ToolConstraint,
+    reserved?: Budget,
+  ): ToolDefinition[];
 }
 
 /** `Context` is what all of its tools need. */

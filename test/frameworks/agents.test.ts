@@ -39,13 +39,21 @@ test("OpenAI Agents", async () => {
     ),
     outputType: api.Report,
     tools: offered.map(({ name, description, parameters, run }) =>
-      agents.tool({ name, description, parameters, execute: run, errorFunction: (_, it) => String(it) }),
+      agents.tool({
+        name,
+        description,
+        parameters,
+        execute: run,
+        errorFunction: (_, it) => String(it),
+      }),
     ),
   });
   expect((await agents.run(agent, "Go.")).finalOutput).toStrictEqual(REPORT);
   const [first, second] = provider.requests;
   expect(first.text.format.schema).toEqual(api.Report.schema());
-  expect(first.tools.map((it) => [it.parameters, it.strict])).toEqual(offered.map((it) => [it.schema, true]));
+  expect(first.tools.map((it) => [it.parameters, it.strict])).toEqual(
+    offered.map((it) => [it.schema, true]),
+  );
   expectTold(second.input.flatMap((it) => it.output ?? []));
 });
 
@@ -61,9 +69,10 @@ test("Anthropic's tool runner", async () => {
     ),
   });
   const [first, second] = provider.requests;
-  expect(first.tools.map((it) => [it.input_schema, it.strict])).toEqual(offered.map((it) => [it.schema, true]));
-console.log(JSON.stringify(provider.requests.map(it=>it.messages)));
-  const results = second.messages[2].content;
+  expect(first.tools.map((it) => [it.input_schema, it.strict])).toEqual(
+    offered.map((it) => [it.schema, true]),
+  );
+  const results = second.messages.at(-1).content;
   expectTold(results.map((it) => it.content));
   expect(results.map((it) => !!it.is_error)).toEqual([false, true, true, true]);
 });
@@ -87,21 +96,27 @@ describe("Mastra", () => {
     const schema = api.mastraOutput(api[name].for("plain"), { target: "openai" });
     const { object } = await agentWith({}).generate("Go.", { structuredOutput: { schema } });
     const sent = provider.requests[0].response_format.json_schema.schema;
- expect(outline(sent)).toEqual(outline(api[name].schema()));
+    expect(outline(sent)).toEqual(outline(api[name].schema()));
     expect(object).toStrictEqual(value);
   });
 
   test.each(["openai", "plain"])("runs tools in the %s form", async (target) => {
     const calls = countCalls(api, target);
     provider.play({ calls }, { text: "Done." });
-    const box = api.tools.with({ user: "ada" });
-    await agentWith(api.aiTools(box, { target, onError() {} })).generate("Go.");
+    const { createTool } = require("@mastra/core/tools");
+    const tools = toolsFor(target).map(({ name: id, description, parameters, strict, run }) => [
+      id,
+      createTool({ id, description, strict, inputSchema: parameters, execute: run }),
+    ]);
+    await agentWith(Object.fromEntries(tools)).generate("Go.");
     const [first, { messages }] = provider.requests;
     expect(first.tools.map(({ function: it }) => [outline(it.parameters), it.strict])).toEqual(
       toolsFor(target).map((it) => [outline(it.schema), it.strict]),
     );
     const replayed = messages.flatMap((it) => it.tool_calls ?? []);
-    expect(replayed.map((it) => JSON.parse(it.function.arguments))).toEqual(calls.map((it) => it.args));
+    expect(replayed.map((it) => JSON.parse(it.function.arguments))).toEqual(
+      calls.map((it) => it.args),
+    );
     expectTold(messages.filter((it) => it.role === "tool").map((it) => it.content));
   });
 });

@@ -72,12 +72,14 @@ async function streamed(model, output) {
   return { partials, value: await result.output };
 }
 
-describe.each(Object.entries(APIS))("%s", (name, { target, model, ...sent }) => {
+describe.each(Object.entries(APIS))("%s", (_, { target, model, ...sent }) => {
   test("the target's schema is sent, and the answer decoded", async () => {
     provider.play(reply(api.Report, target, REPORT));
     const output = api.aiOutput(api.Report, { target });
     expect((await generateText(request(model, { output }))).output).toStrictEqual(REPORT);
-    expect(outline(sent.format(provider.requests[0]))).toEqual(outline(api.Report.for(target).schema()));
+    expect(outline(sent.format(provider.requests[0]))).toEqual(
+      outline(api.Report.for(target).schema()),
+    );
   });
 
   test.each([
@@ -93,25 +95,26 @@ describe.each(Object.entries(APIS))("%s", (name, { target, model, ...sent }) => 
     });
   });
 
-  test.each([target, "plain"])("tools in the %s form run, and are replayed as written", async (form) => {
-    const calls = countCalls(api, form);
-    provider.play({ calls }, { text: "Done." });
-    const onError = vi.fn();
-    const box = api.tools.with({ user: "ada" });
-    const tools = api.aiTools(box, { target: form, onError });
-    const { steps } = await generateText(request(model, { tools, stopWhen: stepCountIs(2) }));
+  test.each([target, "plain"])(
+    "tools in the %s form run, and are replayed as written",
+    async (form) => {
+      const calls = countCalls(api, form);
+      provider.play({ calls }, { text: "Done." });
+      const onError = vi.fn();
+      const box = api.tools.with({ user: "ada" });
+      const tools = api.aiTools(box, { target: form, onError });
+      const { steps } = await generateText(request(model, { tools, stopWhen: stepCountIs(2) }));
 
-    const [first, second] = provider.requests;
-    const definitions = box.definitions({ target }, form === "plain" ? "none" : "strict");
-    expect(sent.tools(first)).toEqual(definitions.map((it) => [it.schema, form !== "plain"]));
-    expect(sent.calls(second).map(parsed)).toEqual(calls.map((it) => it.args));
-    expect(sent.results(second)).toEqual(TOLD.map((it) => expect.stringMatching(it)));
-    expect(steps[0].toolResults.map((it) => it.output)).toEqual([COUNTED]);
-    expect(JSON.stringify(second)).not.toContain("hunter2");
-    expect(onError.mock.calls).toEqual([[new Error("password=hunter2"), "count"]]);
-  });
-
-  if (name === "OpenAI Responses") return;
+      const [first, second] = provider.requests;
+      const definitions = box.definitions({ target }, form === "plain" ? "none" : "strict");
+      expect(sent.tools(first)).toEqual(definitions.map((it) => [it.schema, form !== "plain"]));
+      expect(sent.calls(second).map(parsed)).toEqual(calls.map((it) => it.args));
+      expect(sent.results(second)).toEqual(TOLD.map((it) => expect.stringMatching(it)));
+      expect(steps[0].toolResults.map((it) => it.output)).toEqual([COUNTED]);
+      expect(JSON.stringify(second)).not.toContain("hunter2");
+      expect(onError.mock.calls).toEqual([[new Error("password=hunter2"), "count"]]);
+    },
+  );
 
   test("partial values are decoded, to the last item of a Set", async () => {
     provider.play(reply(api.Report, target, REPORT));
@@ -188,14 +191,18 @@ test("an exception is logged where nobody asks for it", async () => {
 
 test("tools leave the output its share of Anthropic's budgets", async () => {
   const { model } = APIS.Anthropic;
-  const many = api.toolbox(Array.from({ length: 22 }, (_, i) => ({ ...api.forget, name: `t${i}` })));
+  const many = api.toolbox(
+    Array.from({ length: 22 }, (_, i) => ({ ...api.forget, name: `t${i}` })),
+  );
   const target = "anthropic";
   const ask = (more) => {
     provider.play(reply(api.Report, target, REPORT));
     const tools = api.aiTools(many, { target, ...more });
     return generateText(request(model, { tools, output: api.aiOutput(api.Report, { target }) }));
   };
-  await expect(ask()).rejects.toMatchObject({ responseBody: expect.stringContaining("too complex") });
+  await expect(ask()).rejects.toMatchObject({
+    responseBody: expect.stringContaining("too complex"),
+  });
   expect((await ask({ output: api.Report })).output).toStrictEqual(REPORT);
 });
 
@@ -204,7 +211,12 @@ test("useObject's partial values decode with fromPartial", async () => {
   let body, hook;
   const stream = new ReadableStream({ start: (it) => void (body = it) });
   const onFinish = vi.fn();
-  const options = { api: "/", schema: api.Report, fetch: async () => new Response(stream), onFinish };
+  const options = {
+    api: "/",
+    schema: api.Report,
+    fetch: async () => new Response(stream),
+    onFinish,
+  };
   const shown = [];
   function View() {
     hook = useObject(options);

@@ -17,7 +17,12 @@ beforeAll(async () => {
 afterAll(() => provider.close());
 
 const SDKS = {
-  v1: { Client, Server, InMemoryTransport, methods: [ListToolsRequestSchema, CallToolRequestSchema] },
+  v1: {
+    Client,
+    Server,
+    InMemoryTransport,
+    methods: [ListToolsRequestSchema, CallToolRequestSchema],
+  },
   v2: { ...v2Server, ...v2Client, methods: ["tools/list", "tools/call"] },
 };
 
@@ -56,7 +61,9 @@ describe.each(Object.entries(SDKS))("the %s SDK", (_, sdk) => {
 
     test("gives results and feedback, and keeps exceptions on the server", async () => {
       const results = await Promise.all(
-        countCalls(api, "plain").map(({ name, args }) => client.callTool({ name, arguments: args })),
+        countCalls(api, "plain").map(({ name, args }) =>
+          client.callTool({ name, arguments: args }),
+        ),
       );
       expect(results.map((it) => it.content)).toEqual(
         TOLD.map((it) => [{ type: "text", text: expect.stringMatching(it) }]),
@@ -85,7 +92,9 @@ describe.each(Object.entries(SDKS))("the %s SDK", (_, sdk) => {
       required: ["path"],
     };
     const text = (it) => ({ type: "text", text: it });
-    const echo = ({ params }) => ({ content: [text(JSON.stringify([params.name, params.arguments]))] });
+    const echo = ({ params }) => ({
+      content: [text(JSON.stringify([params.name, params.arguments]))],
+    });
     const serve = (tools, call = echo) => connect({ list: () => ({ tools }), call });
     const dispatch = (box, name) => box.dispatch({ id: "1", name, arguments: { path: "ab" } });
 
@@ -96,16 +105,24 @@ describe.each(Object.entries(SDKS))("the %s SDK", (_, sdk) => {
         env: { type: "object", additionalProperties: { type: "string" } },
       };
       const box = await dynamic.mcpToolbox(
-        await serve([{ name: "read", description: "Reads.", inputSchema: { ...inputSchema, properties } }]),
+        await serve([
+          { name: "read", description: "Reads.", inputSchema: { ...inputSchema, properties } },
+        ]),
       );
       const args = { path: "ab", depth: null, env: [{ key: "A", value: "1" }] };
       provider.play({ calls: [{ name: "read", args }] });
-      const { toolCalls } = await dynamic.requestReply(clientsOf(dynamic, provider.url).openaiChat(), {
-        messages: [{ role: "user", content: "Go." }],
-        tools: box,
-        toolConstraint: "strict",
+      const { toolCalls } = await dynamic.requestReply(
+        clientsOf(dynamic, provider.url).openaiChat(),
+        {
+          messages: [{ role: "user", content: "Go." }],
+          tools: box,
+          toolConstraint: "strict",
+        },
+      );
+      expect(provider.requests[0].tools[0].function).toMatchObject({
+        strict: true,
+        description: "Reads.",
       });
-      expect(provider.requests[0].tools[0].function).toMatchObject({ strict: true, description: "Reads." });
       expect(JSON.parse((await box.dispatch(toolCalls[0])).content)).toEqual([
         "read",
         { path: "ab", env: { A: "1" } },
@@ -117,16 +134,24 @@ describe.each(Object.entries(SDKS))("the %s SDK", (_, sdk) => {
       const all = Array.from({ length: 25 }, (_, i) => ({ name: `t${i}`, inputSchema }));
       const list = ({ params }) => {
         const from = Number(params?.cursor ?? 0);
-        return { tools: all.slice(from, from + 10), ...(from < 20 && { nextCursor: `${from + 10}` }) };
+        return {
+          tools: all.slice(from, from + 10),
+          ...(from < 20 && { nextCursor: `${from + 10}` }),
+        };
       };
       const box = await dynamic.mcpToolbox(await connect({ list, call }));
       provider.play({ calls: ["ab", "a"].map((path) => ({ name: "t24", args: { path } })) });
-      const { toolCalls } = await dynamic.requestReply(clientsOf(dynamic, provider.url).anthropic(), {
-        messages: [{ role: "user", content: "Go." }],
-        tools: box,
-        toolConstraint: "strict",
-      });
-      expect(provider.requests[0].tools.map((it) => !!it.strict)).toEqual(all.map((_, i) => i < 20));
+      const { toolCalls } = await dynamic.requestReply(
+        clientsOf(dynamic, provider.url).anthropic(),
+        {
+          messages: [{ role: "user", content: "Go." }],
+          tools: box,
+          toolConstraint: "strict",
+        },
+      );
+      expect(provider.requests[0].tools.map((it) => !!it.strict)).toEqual(
+        all.map((_, i) => i < 20),
+      );
       const results = await Promise.all(toolCalls.map(box.dispatch));
       expect(results.map((it) => it.error?.issues[0].path)).toEqual([undefined, ["path"]]);
       expect(call).toHaveBeenCalledOnce();
@@ -147,7 +172,9 @@ describe.each(Object.entries(SDKS))("the %s SDK", (_, sdk) => {
       [{ content: [], structuredContent: { n: 2 }, isError: true }, '{"n":2}'],
       [{ content: [], isError: true }, "The tool read failed."],
     ])("the result %j reaches the model", async (result, content) => {
-      const box = await dynamic.mcpToolbox(await serve([{ name: "read", inputSchema }], () => result));
+      const box = await dynamic.mcpToolbox(
+        await serve([{ name: "read", inputSchema }], () => result),
+      );
       const got = await dispatch(box, "read");
       expect([got.content, !!got.error]).toEqual([content, !!result.isError]);
     });
@@ -175,7 +202,10 @@ describe.each(Object.entries(SDKS))("the %s SDK", (_, sdk) => {
 
     test("a broken schema is an error that names its tool, which can be left out", async () => {
       const broken = { type: "object", properties: { a: { $ref: "#/$defs/gone" } } };
-      const client = await serve([{ name: "bad", inputSchema: broken }, { name: "good", inputSchema }]);
+      const client = await serve([
+        { name: "bad", inputSchema: broken },
+        { name: "good", inputSchema },
+      ]);
       await expect(dynamic.mcpToolbox(client)).rejects.toThrow(/MCP tool bad .*gone/s);
       const box = await dynamic.mcpToolbox(client, { filter: (it) => it.name !== "bad" });
       expect(box.tools.map((it) => it.name)).toEqual(["good"]);

@@ -6,9 +6,11 @@ import { shop } from "./support.js";
 let made;
 beforeAll(async () => void ({ made } = await shop()));
 
-test.each(["typescript", "typescript5"])("the adapters fit the SDKs' types under %s", (compiler) => {
-  made.write({
-    "use.ts": `import type Anthropic from "@anthropic-ai/sdk";
+test.each(["typescript", "typescript5"])(
+  "the adapters fit the SDKs' types under %s",
+  (compiler) => {
+    made.write({
+      "use.ts": `import type Anthropic from "@anthropic-ai/sdk";
       import { betaTool } from "@anthropic-ai/sdk/helpers/beta/json-schema";
       import { betaStandardSchemaTool } from "@anthropic-ai/sdk/helpers/beta/standard-schema";
       import { Client as V2 } from "@modelcontextprotocol/client";
@@ -55,15 +57,24 @@ test.each(["typescript", "typescript5"])("the adapters fit the SDKs' types under
 
       const about = { name: "", version: "" };
       for (const client of [new V1(about), new V2(about)]) aiTools(await mcpToolbox(client));`,
-  });
-  const options = { ...STRICTEST, isolatedDeclarations: false, types: ["node"], skipLibCheck: true };
-  expect(made.typeErrors(compiler, options, ["use.ts"])).toBe("");
-});
+    });
+    const options = {
+      ...STRICTEST,
+      isolatedDeclarations: false,
+      types: ["node"],
+      skipLibCheck: true,
+    };
+    expect(made.typeErrors(compiler, options, ["use.ts"])).toBe("");
+  },
+);
 
 test("a bundle has only the adapters that it uses", () => {
   const adaptersWith = (name) => {
     const { metafile } = buildSync({
-      stdin: { contents: `export { ${name} } from "./generated/client/index.js";`, resolveDir: made.dir },
+      stdin: {
+        contents: `export { ${name} } from "./generated/client/index.js";`,
+        resolveDir: made.dir,
+      },
       absWorkingDir: made.dir,
       bundle: true,
       format: "esm",

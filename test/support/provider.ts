@@ -143,7 +143,8 @@ const responses = {
           ]),
       ...callsOf(turn).map(({ id, name, args }) => ({
         type: "function_call",
-        id: `fc_${id}`,
+        id: `item_${id}`,
+        status: "completed",
         call_id: id,
         name,
         arguments: JSON.stringify(args),
@@ -162,13 +163,15 @@ const responses = {
   },
   events(turn) {
     const response = responses.reply(turn);
-    const items = response.output.flatMap((item) => [
-      { type: "response.output_item.added", item: { ...item, content: [] } },
+    const items = response.output.flatMap((item, output_index) => [
+      { type: "response.output_item.added", output_index, item: { ...item, content: [] } },
       ...pieces(item.content?.[0].text).map((delta) => ({
         type: "response.output_text.delta",
         item_id: item.id,
+        output_index,
         delta,
       })),
+      { type: "response.output_item.done", output_index, item },
     ]);
     return [...items, { type: `response.${response.status}`, response }, { type: "keepalive" }];
   },
