@@ -60,13 +60,13 @@ function partialReader<T>(type: AnyOutputType<T>): (text: string) => DeepPartial
     const added = text.slice(read.length);
     read = text;
     try {
-      stream.push(added);
+      const live = stream.push(added);
+      return isContainer(live) ? stream.snapshot() : live;
     } catch (error) {
       // Reading the whole reply reports it.
       if (error instanceof StructuredError) return undefined;
       throw error;
     }
-    return stream.snapshot();
   };
 }
 

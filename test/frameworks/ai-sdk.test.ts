@@ -149,6 +149,12 @@ test("a bigint that stands alone comes only as the answer", async () => {
   expect(await streamed(chat, api.aiOutput(api.Count))).toEqual({ partials: [], value: 12n });
 });
 
+test("what a codec makes is a partial value only when whole", async () => {
+  provider.play({ text: '{"value":"12345678.90"}' });
+  const { partials } = await streamed(chat, api.aiOutput(api.Price));
+  expect(partials.map(String)).toEqual(["12345678.90"]);
+});
+
 test("one output serves replies that stream at the same time", async () => {
   const values = ["one", "two"].map((it) => ({ kind: "fail", reasons: [it.repeat(30)] }));
   provider.play(...values.map((it) => reply(api.Verdict, "openai", it)));

@@ -27,6 +27,14 @@ export async function shop() {
         export type Verdict = { kind: "pass"; score: number } | { kind: "fail"; reasons: string[] };
         /** @structured */ export type Count = bigint;
         /** @structured */ export type Words = Record<string, string>;
+        export class Money {
+          readonly #text: string;
+          constructor(text: string) { this.#text = text; }
+          toString(): string { return this.#text; }
+        }
+        /** @codec */
+        export const money = { decode: (text: string): Money => new Money(text), encode: (value: Money): string => String(value) };
+        /** @structured */ export type Price = Money;
         /** @choices */ export type Shelf = string;`,
       "src/tools.ts": `
         import { ToolError } from "../generated/index.js";
