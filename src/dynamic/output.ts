@@ -6,7 +6,7 @@ import { traitsOf } from "../emit/modules/definition.js";
 import type { Problem } from "../diagnostics/problem.js";
 import { graphOf } from "../model/graph.js";
 import { TARGET_NAMES, type Shape } from "../model/shape.js";
-import type { Limits } from "../targets/rules.js";
+import type { Limits, Overrides, Withhold } from "../targets/rules.js";
 import { sourceAt } from "./containers.js";
 import { compile, type Judge } from "./judge.js";
 import { judged } from "./judged.js";
@@ -22,6 +22,8 @@ export interface DynamicOptions {
   description?: string | undefined;
   /** Overrides of a provider's limits. */
   limits?: Partial<Record<Target, Limits>>;
+  /** Keywords that a provider is not sent, and that only the parser enforces. */
+  withhold?: Withhold;
 }
 
 /** An output type for a JSON Schema. `T` is the caller's word for what it describes. */
@@ -30,7 +32,7 @@ export function dynamicOutput<T = unknown>(
   schema: object,
   options: DynamicOptions = {},
 ): OutputType<T, Target> {
-  const { target: first = "openai", limits = {} } = options;
+  const { target: first = "openai", limits = {}, withhold } = options;
   if (!/^[\w-]{1,64}$/.test(name ?? ""))
     throw new StructuredError(
       "config",
@@ -52,7 +54,7 @@ export function dynamicOutput<T = unknown>(
     let form: Form | undefined;
     Object.defineProperty(forms, target, {
       enumerable: true,
-      get: () => (form ??= formOf(name, shape, target, limits, judge)),
+      get: () => (form ??= formOf(name, shape, target, { limits, withhold }, judge)),
     });
   }
   const description = options.description ?? (own["description"] as string | undefined);
@@ -63,14 +65,14 @@ function formOf(
   name: string,
   shape: Shape,
   target: Target,
-  limits: Required<DynamicOptions>["limits"],
+  overrides: Overrides,
   judge: Judge,
 ): Form {
   const problems: Problem[] = [];
   const forms = buildForms(
     // Any of these types may become the parameters of a tool.
     { name, shape, at: sourceAt("#"), targets: [target], isTool: true },
-    { targets: [], limits },
+    { targets: [], ...overrides },
     problems,
   );
   if (problems.length) throw refusal(problems[0]!.at!.file, problems[0]!.message);

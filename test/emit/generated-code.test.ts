@@ -81,7 +81,9 @@ test.each(TARGETS)("keys that objects inherit are ordinary keys in the %s form",
   }
   expect(Object.hasOwn(value, "constructor")).toBe(false);
   expect(Object.keys(Text.schema().properties)).toContain("__proto__");
-  expect(faults(Text, { literal: "other", "a-b": 1, "": 1 })).toEqual(["toString", "__proto__"]);
+  expect(
+    faults(Text, { literal: "other", "a-b": 1, [target === "selfhosted" ? "_" : ""]: 1 }),
+  ).toEqual(["toString", "__proto__"]);
 });
 
 test("types may have the names of globals and of generated files", () => {
