@@ -41,7 +41,7 @@ export function mcpTools<Context, Call = any>(
   const tools = offer(box, options[0]);
   return {
     list: () => ({
-      tools: tools.map(({ name, description, schema }, index) => {
+      tools: box.definitions().map(({ name, description, schema }, index) => {
         const outputSchema = outputSchemaOf(box.tools[index]!.result);
         return {
           name,

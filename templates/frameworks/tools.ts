@@ -1,8 +1,9 @@
 // A toolbox as separate tools, for a framework that runs the loop itself.
+import { forOpenai } from "../client/tool-schemas.js";
 import type { Target } from "../runtime/core/form.js";
 import { ToolError } from "../tools/error.js";
 import { inForm, type AnyOutputType } from "../tools/tool.js";
-import type { Toolbox, ToolDefinition, ToolResult } from "../tools/toolbox.js";
+import type { ObjectToolDefinition, Toolbox, ToolResult } from "../tools/toolbox.js";
 import { wireSchema, type WireSchema } from "./schema.js";
 
 declare const console: { error(...parts: unknown[]): void };
@@ -27,7 +28,7 @@ export type OptionsFor<Context, Options extends { context?: unknown }> = undefin
   ? [options?: Options]
   : [options: Options & Required<Pick<Options, "context">>];
 
-export interface FrameworkTool<Call = any> extends ToolDefinition {
+export interface FrameworkTool<Call = any> extends ObjectToolDefinition {
   description: string;
   /** `schema` as a Standard Schema. It lets arguments through as written, to be checked when the tool runs. */
   parameters: WireSchema<unknown>;
@@ -52,7 +53,9 @@ export function offer<Context, Call>(
   const reserved = output && inForm(output, target).budget;
   const definitions = box.definitions({ target }, target === "plain" ? "none" : "strict", reserved);
 
-  return definitions.map((definition) => {
+  return definitions.map((given) => {
+    // A plain schema may go to any provider, and OpenAI is the one that refuses parts of it.
+    const definition = forOpenai(given) as ObjectToolDefinition;
     const { name, description = "", schema, strict } = definition;
 
     async function dispatch(args: unknown, call?: Call): Promise<ToolResult> {

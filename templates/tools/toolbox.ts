@@ -4,7 +4,7 @@ import { show, StructuredError } from "../runtime/core/error.js";
 import type { Budget, Result, Target } from "../runtime/core/form.js";
 import { findRounded } from "../runtime/core/losses.js";
 import { listed } from "../runtime/core/unions.js";
-import type { Json, ListsFor, RootSchema } from "../runtime/output.js";
+import type { Json, JsonSchema, ListsFor, RootSchema } from "../runtime/output.js";
 import { isToolError } from "./error.js";
 import { inForm, withOwnChoices, type AnyOutputType, type Tool } from "./tool.js";
 
@@ -27,8 +27,13 @@ export interface ObjectSchema extends RootSchema {
 export interface ToolDefinition {
   name: string;
   description: string | undefined;
-  schema: ObjectSchema;
+  schema: JsonSchema;
   strict: boolean;
+}
+
+/** As a toolbox makes it, and as the SDKs' types want it. */
+export interface ObjectToolDefinition extends ToolDefinition {
+  schema: ObjectSchema;
 }
 
 export interface ToolCall {
@@ -59,7 +64,7 @@ export interface ToolList {
     client?: { target: Target },
     constraint?: ToolConstraint,
     reserved?: Budget,
-  ): ToolDefinition[];
+  ): ObjectToolDefinition[];
 }
 
 /** `Context` is what all of its tools need. */
@@ -126,7 +131,7 @@ function definitionsOf(
   target: Target,
   constraint: ToolConstraint,
   reserved: Budget,
-): ToolDefinition[] {
+): ObjectToolDefinition[] {
   const spent = new Map<string, number>();
   spend(reserved, spent);
   return tools.map(({ name, description, parameters }) => {

@@ -175,6 +175,19 @@ test("a wrong answer is an error with its issues, and refinements run", async ()
   });
 });
 
+test("an unenforced tool describes the patterns that OpenAI would refuse, and checks them", async () => {
+  const run = vi.fn();
+  const { Report } = api.aiTools(api.toolbox([api.tool({ parameters: api.Report, run })]));
+  provider.play({ text: "Done." });
+  await generateText(request(chat, { tools: { Report } }));
+  const { total, pair } = provider.requests[0].tools[0].function.parameters.properties;
+  expect(total).toEqual({ type: "string", description: expect.stringContaining("(matching /") });
+  expect(pair.items).toBeTruthy();
+  const args = { ...api.Report.for("plain").toValue(REPORT), total: "x" };
+  await expect(Report.execute(args, {})).rejects.toThrow("total");
+  expect(run).not.toHaveBeenCalled();
+});
+
 test("each call's context can come from the SDK's signal and context", async () => {
   provider.play({ calls: [{ name: "whoami", args: {} }] }, { text: "Done." });
   const tools = api.aiTools(api.tools, {
