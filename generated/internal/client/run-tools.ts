@@ -41,7 +41,7 @@ export type RunEvent<T> =
 const FINISH = {
   name: "ready_to_answer",
   description: "Call this once you need no other tool.",
-  schema: { type: "object", properties: {}, additionalProperties: false },
+  schema: { type: "object" as const, properties: {}, additionalProperties: false },
   strict: true,
 };
 

@@ -14,7 +14,7 @@ import {
 } from "../core/form.js";
 import { anyJson, nonNullJson, objectJson } from "../core/json.js";
 import type { LayoutTable } from "../core/layout.js";
-import { isPlain, own, put, type Fields } from "../core/objects.js";
+import { own, put, type Fields } from "../core/objects.js";
 import { isEnvelope, soleListKey, takesArrays } from "../reply/root.js";
 import type { JsonScanner } from "../reply/scanner.js";
 
@@ -220,13 +220,15 @@ function partAt(container: unknown, key: string | number): unknown {
 }
 
 function copyOpen(value: unknown, open: Set<unknown>): unknown {
-  if (typeof value !== "object" || !open.has(value)) return value;
+  if (typeof value !== "object" || !value || !open.has(value)) return value;
   const copy = (part: unknown): unknown => copyOpen(part, open);
   if (Array.isArray(value)) return value.map(copy);
   if (value instanceof Set) return new Set(Array.from(value, copy));
   if (value instanceof Map) return new Map(Array.from(value, ([key, part]) => [key, copy(part)]));
-  if (!isPlain(value)) return value;
+  // What a codec has made is complete, and a copy would lose its class.
+  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const fields = value as Fields;
   const out: Fields = {};
-  for (const key of Object.keys(value)) put(out, key, copy(value[key]));
+  for (const key of Object.keys(fields)) put(out, key, copy(fields[key]));
   return out;
 }
