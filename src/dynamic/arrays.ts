@@ -10,7 +10,7 @@ import {
   type Part,
   type Source,
 } from "./parts.js";
-import { heldBy, type Located } from "./positions.js";
+import { heldBy, type Located } from "./document/positions.js";
 import { typesOf } from "./scalars.js";
 
 export interface ArrayPlan {

@@ -6,7 +6,7 @@ import { planArray } from "./arrays.js";
 import { valuesOf } from "./keywords.js";
 import { planObject, type ObjectPlan } from "./objects.js";
 import { commonTo, someOf, type Alternative, type Source } from "./parts.js";
-import { below } from "./pointers.js";
+import { below } from "./document/pointers.js";
 
 export const sourceAt = (pointer: string): Location => ({ file: pointer, text: "", offset: 0 });
 

@@ -11,9 +11,9 @@ import {
 } from "../../templates/runtime/index.js";
 import { rulesIn } from "./keywords.js";
 import type { Source } from "./parts.js";
-import { regexOf } from "./patterns.js";
-import { referenceTo, refusal } from "./pointers.js";
-import { schemasIn } from "./positions.js";
+import { regexOf } from "./document/patterns.js";
+import { referenceTo, refusal } from "./document/pointers.js";
+import { schemasIn } from "./document/positions.js";
 
 const OPTIONS = { strict: false, logger: false, ownProperties: true } as const;
 

@@ -11,7 +11,7 @@ import {
   type Reader,
 } from "../../templates/runtime/index.js";
 import type { Judge } from "./judge.js";
-import { unescape } from "./pointers.js";
+import { unescape } from "./document/pointers.js";
 
 /** What fails within one of these is about an alternative that may not have been meant. */
 const CHOICES = ["anyOf", "oneOf", "contains", "propertyNames"];

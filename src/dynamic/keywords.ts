@@ -11,7 +11,7 @@ import {
 import { joinText } from "../model/shape.js";
 import { plain } from "../targets/plain.js";
 import type { Part } from "./parts.js";
-import { unicodePattern } from "./patterns.js";
+import { unicodePattern } from "./document/patterns.js";
 
 export const DEPENDENCIES = ["dependencies", "dependentRequired", "dependentSchemas"];
 export const CONDITIONALS = ["not", "if", "then", "else"];

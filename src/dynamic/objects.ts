@@ -20,9 +20,9 @@ import {
   type Part,
   type Source,
 } from "./parts.js";
-import { matchesEveryKey, regexOf, unicodePattern } from "./patterns.js";
-import { below } from "./pointers.js";
-import { heldBy, type Located } from "./positions.js";
+import { matchesEveryKey, regexOf, unicodePattern } from "./document/patterns.js";
+import { below } from "./document/pointers.js";
+import { heldBy, type Located } from "./document/positions.js";
 
 export interface ObjectPlan {
   keys: Set<string>;

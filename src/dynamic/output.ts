@@ -10,8 +10,8 @@ import type { Limits, Overrides, Withhold } from "../targets/rules.js";
 import { sourceAt } from "./containers.js";
 import { compile, type Judge } from "./judge.js";
 import { judged } from "./judged.js";
-import { modernize } from "./modernize.js";
-import { refusal } from "./pointers.js";
+import { modernize } from "./document/modernize.js";
+import { refusal } from "./document/pointers.js";
 import { copyOf } from "./tighten.js";
 import { translate } from "./translate.js";
 

@@ -11,8 +11,8 @@ import {
   surelyFits,
   valuesOf,
 } from "./keywords.js";
-import { below, refusal, targetOf } from "./pointers.js";
-import { heldBy, type Located } from "./positions.js";
+import { below, refusal, targetOf } from "./document/pointers.js";
+import { heldBy, type Located } from "./document/positions.js";
 
 /** One schema object, and its JSON pointer. */
 export interface Part {

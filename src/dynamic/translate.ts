@@ -24,7 +24,7 @@ import {
   type Part,
   type Source,
 } from "./parts.js";
-import { refusal } from "./pointers.js";
+import { refusal } from "./document/pointers.js";
 import { anyMember, literalMembers, scalarMembers, typesOf } from "./scalars.js";
 
 /** Past this many objects and arrays, the deeper ones are any JSON. */

@@ -1,5 +1,5 @@
 // Respells each reference that stays within the document as a JSON pointer from its root, in place.
-import type { Fields } from "../../templates/runtime/core/objects.js";
+import type { Fields } from "../../../templates/runtime/core/objects.js";
 import { referenceTo, refusal, targetOf } from "./pointers.js";
 import { schemasIn } from "./positions.js";
 

@@ -1,4 +1,4 @@
-import { respell } from "../model/respell.js";
+import { respell } from "../../model/respell.js";
 import { refusal } from "./pointers.js";
 
 /** `\A`, `[[:alpha:]]` and `a{,3}` mean one thing to their author, and another to JavaScript. */

@@ -1,7 +1,7 @@
 // OpenAPI's `discriminator` says that one property names the member of a union. Here it becomes a rule.
-import { isObject, own, type Fields } from "../../templates/runtime/core/objects.js";
-import { literalsOf } from "./keywords.js";
-import { createFlattener, holds, type Flattener } from "./parts.js";
+import { isObject, own, type Fields } from "../../../templates/runtime/core/objects.js";
+import { literalsOf } from "../keywords.js";
+import { createFlattener, holds, type Flattener } from "../parts.js";
 import { below, targetOf, unescape } from "./pointers.js";
 import { addRule } from "./references.js";
 

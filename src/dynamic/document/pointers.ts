@@ -1,6 +1,6 @@
 // JSON pointers into the schema, and the error that names one.
-import { StructuredError } from "../../templates/runtime/core/error.js";
-import { own, type Fields } from "../../templates/runtime/core/objects.js";
+import { StructuredError } from "../../../templates/runtime/core/error.js";
+import { own, type Fields } from "../../../templates/runtime/core/objects.js";
 
 export function refusal(pointer: string, problem: string): StructuredError {
   const path = pointer.split("/").slice(1).map(unescape);

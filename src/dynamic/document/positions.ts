@@ -1,5 +1,5 @@
 // Tells the schemas in a document from its data: examples, defaults, constants and property names.
-import { isObject, type Fields } from "../../templates/runtime/core/objects.js";
+import { isObject, type Fields } from "../../../templates/runtime/core/objects.js";
 import { below, targetOf } from "./pointers.js";
 
 const HOLD_ONE_OR_A_LIST = [

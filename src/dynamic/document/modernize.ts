@@ -1,5 +1,5 @@
 // Respells what older drafts and OpenAPI mean, in place.
-import type { Fields } from "../../templates/runtime/core/objects.js";
+import type { Fields } from "../../../templates/runtime/core/objects.js";
 import { spellOutDiscriminators } from "./discriminator.js";
 import { below, referenceTo, targetOf } from "./pointers.js";
 import { schemasIn } from "./positions.js";
