@@ -6,6 +6,7 @@ import type { Encoding } from "../targets/encodings.js";
 import { measure, type Usage } from "../targets/limits.js";
 import { lower, type Lowered, type Plan, type Subject } from "../targets/lower.js";
 import type { Rules } from "../targets/rules.js";
+import { isTooLarge } from "../targets/size.js";
 import { refusedCycles, unfold } from "../targets/unfold.js";
 import { plural } from "../text.js";
 
@@ -144,21 +145,34 @@ export function fit(subject: Subject, graph: Graph, rules: Rules, spent: Spent):
         ...plan,
         [how]: new Set([...plan[how], ...found.slice(0, count).flat()]),
       });
-      plan = taking(leastThat((count) => !isOver(tried(taking(count))), found.length));
-      current = tried(plan);
+      if (!found.length) continue;
+      let fitting: Fitted | undefined;
+      const isEnough = (count: number): boolean => {
+        // What lies between two tries that are both too large is not worth a search.
+        if (fitting && [current, fitting].every((it) => isTooLarge(it.strict, rules))) return false;
+        const fitted = tried(taking(count));
+        if (!isOver(fitted)) fitting = fitted;
+        return fitting === fitted;
+      };
+      plan = taking(leastThat(isEnough, found.length));
+      current = fitting ?? tried(plan);
     }
-    return withFewestLists(what, inside(plan), plan);
+    return rules.limits.unions === undefined ? current : withFewestLists(what, inside(plan), plan);
   }
 
   const asItIs = refusedCycles(graph, rules).size
     ? undefined
     : withFewestLists(subject, graph, base);
-  if (asItIs?.usages.every((it) => it.count <= it.limit)) return asItIs;
   const { depth = Infinity } = rules.limits;
-  let fitted = within(asItIs && !excess(asItIs, "depth") ? Infinity : depth);
+  let fitted = asItIs?.usages.every((it) => it.count <= it.limit)
+    ? asItIs
+    : within(asItIs && !excess(asItIs, "depth") ? Infinity : depth);
   // Other encodings may have added a level.
   for (let room = depth; room > 0 && excess(fitted, "depth"); room--) fitted = within(room);
-  return fitted;
+  if (!isTooLarge(fitted.strict, rules)) return fitted;
+  // Text is shorter than a schema, so all that is below the root's own fields goes into it.
+  const shallow = within(Math.min(depth, 2));
+  return isTooLarge(shallow.strict, rules) ? fitted : shallow;
 }
 
 /** Every place that could travel as text. A record's keys cannot, nor a map's entries apart from their map. */
@@ -173,10 +187,13 @@ function placesOf(root: Shape, distance: Map<Container, number>): Place[] {
   return [{ shape: root, distance: 0 }, ...inner];
 }
 
-/** The least count from 1 to `most` that is enough, or `most` if none is. */
+/** Each try lowers the whole type, so a search among thousands of places stops when it is this close. */
+const TOLERANCE = 1 / 16;
+
+/** The least count from 1 to `most` that is enough, within the tolerance; or `most` if none is. */
 function leastThat(isEnough: (count: number) => boolean, most: number): number {
   let [low, high] = [1, most];
-  while (low < high) {
+  while (high - low >= Math.max(1, high * TOLERANCE)) {
     const middle = (low + high) >> 1;
     if (isEnough(middle)) high = middle;
     else low = middle + 1;

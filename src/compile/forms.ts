@@ -51,7 +51,7 @@ export function buildForms(
   const listed = declared.targets ?? settings.targets;
   return [...new Set([...listed, "plain" as const])].flatMap((target) => {
     const rules = rulesFor(target, settings);
-    const hopeless = checkSize(plainStrict, rules, name, at, MOST_THAT_TEXT_SAVES);
+    const hopeless = checkSize(plainStrict, rules, graph, name, at, MOST_THAT_TEXT_SAVES);
     problems.push(...hopeless);
     if (hopeless.length) return [];
     const { form, strict, usages } =
@@ -63,7 +63,7 @@ export function buildForms(
     problems.push(
       ...own,
       ...checkLimits(usages, rules, name, at),
-      ...checkSize(strict, rules, name, at),
+      ...checkSize(strict, rules, graph, name, at),
     );
     if (own.length) return [];
     const relax = (it: Lowered): Schema => emitSchema(it, "relaxed", name).schema;

@@ -1,6 +1,5 @@
 import { childPath, type Source } from "../diagnostics/problem.js";
 import {
-  membersOf,
   type Container,
   type Field,
   type Member,
@@ -41,7 +40,8 @@ export function slotPath(path: string, slot: Slot): string {
 }
 
 export function refsOf(shape: Shape): Ref[] {
-  return membersOf(shape).filter((member) => member.kind === "ref");
+  if (shape.kind === "union") return shape.members.filter((member) => member.kind === "ref");
+  return shape.kind === "ref" ? [shape] : [];
 }
 
 export function refsIn(container: Container): Ref[] {

@@ -17,6 +17,7 @@ import {
   type TupleShape,
   type ArrayShape,
 } from "./shape.js";
+import { createTagFinder, differInTag } from "./tags.js";
 
 /** No value fits both. */
 const APART = 0;
@@ -56,6 +57,7 @@ export function createOverlapFinder(): OverlapFinder {
   const pairs = new Map<Container, Map<Container, Pair>>();
   const unsettled = new Set<Pair>();
   const comparing: Pair[] = [];
+  const tagsOf = createTagFinder();
 
   function shapes(a: Shape, b: Shape): Verdict {
     let verdict: Verdict = APART;
@@ -75,7 +77,8 @@ export function createOverlapFinder(): OverlapFinder {
     if (a.kind === "any" && b.kind === "any") return shapes(a.of ?? ANYTHING, b.of ?? ANYTHING);
     if (a.kind !== "ref" && b.kind !== "ref") return scalars(a, b);
     if (a.kind !== "ref" || b.kind !== "ref") return APART;
-    return a.to === b.to ? ALIKE : remembered(a.to, b.to);
+    if (a.to === b.to) return ALIKE;
+    return differInTag(tagsOf(a), tagsOf(b)) ? APART : remembered(a.to, b.to);
   }
 
   /** A pair counts as apart until it is known to be worse. Those that asked about it are then compared again. */
@@ -150,7 +153,7 @@ export function createOverlapFinder(): OverlapFinder {
       if (!declares) return APART;
     }
     let verdict: Verdict = a.into === b.into ? ALIKE : CLASH;
-    // Literals first: a tag settles the matter without a walk through the rest.
+    // Literals first: they may settle the matter without a walk through the rest.
     const differsIn = (field: Field): boolean =>
       field.shape.kind === "enum" &&
       !field.optional &&
@@ -181,9 +184,8 @@ export function createOverlapFinder(): OverlapFinder {
   function values(a: Place, b: Place): Verdict {
     const verdict = shapes(a.shape, b.shape);
     if (!a.dropped !== !b.dropped && verdict !== APART) return CLASH;
-    const [absentA, absentB] = [a, b].map(
-      (it) => it.declared && it.optional && !admitsNull(it.shape),
-    );
+    const absentA = takesNullAsAbsent(a);
+    const absentB = takesNullAsAbsent(b);
     if (absentA && absentB) return worst(verdict, ALIKE);
     const other = absentA ? b : absentB ? a : undefined;
     if (!other || !admitsNull(other.shape)) return verdict;
@@ -197,8 +199,10 @@ export function createOverlapFinder(): OverlapFinder {
 
   function find(list: readonly Member[]): Overlap {
     let nulls = false;
+    const tags = list.map(tagsOf);
     for (let i = 0; i < list.length; i++) {
       for (let j = i + 1; j < list.length; j++) {
+        if (differInTag(tags[i]!, tags[j]!)) continue;
         const verdict = members(list[i]!, list[j]!);
         if (verdict === CLASH) return { clash: [list[i]!, list[j]!] };
         nulls ||= verdict === NULLS;
@@ -222,14 +226,18 @@ interface Place extends Pick<Field, "shape" | "optional" | "nullable" | "default
   dropped?: boolean;
 }
 
+const takesNullAsAbsent = (place: Place): boolean | undefined =>
+  place.declared && place.optional && !admitsNull(place.shape);
+
 const keyOf = (field: Field): string => field.key;
 
 const intoOf = (list: ArrayShape | TupleShape): string | undefined =>
   list.kind === "array" ? list.into : undefined;
 
 const sameDefault = (a: Place, b: Place): boolean =>
-  runtime.fingerprint([a.default?.json, !a.default]) ===
-  runtime.fingerprint([b.default?.json, !b.default]);
+  a.default && b.default
+    ? runtime.fingerprint([a.default.json]) === runtime.fingerprint([b.default.json])
+    : a.default === b.default;
 
 const places = new WeakMap<ObjectShape, Map<string | undefined, Place>>();
 

@@ -193,6 +193,11 @@ export function isNever(shape: Shape): boolean {
   return shape.kind === "union" && shape.members.length === 0;
 }
 
+/** `@ignore` needs a `?`. */
+export function canBeIgnored(field: Field | undefined): boolean {
+  return !!field?.optional && !field.keepsKey;
+}
+
 /** Whether JSON `null` is one of the shape's own values. */
 export function admitsNull(shape: Shape): boolean {
   return membersOf(shape).some(

@@ -2,8 +2,8 @@
 import { isPlainlyApart } from "../model/overlap.js";
 import { slotPath, slotsOf } from "../model/graph.js";
 import { DECODED } from "../model/decoded.js";
-import { codecToPaste, type Problem, type Source } from "../diagnostics/problem.js";
-import type { DeclaredTool, Shape } from "../model/shape.js";
+import { annotationToPaste, codecToPaste, type Problem, type Source } from "../diagnostics/problem.js";
+import { canBeIgnored, type DeclaredTool, type Shape } from "../model/shape.js";
 import { orList } from "../text.js";
 import type { Lowered } from "./lower.js";
 
@@ -27,24 +27,25 @@ export function checkUnions(
   rootAt: Source,
 ): Problem[] {
   const problems: Problem[] = [];
-  const check = (union: Shape, at: Source, path: () => string): void => {
+  const check = (union: Shape, at: Source, path: () => string, isOptional = false): void => {
     if (union.kind !== "union" || isPlainlyApart(union.members)) return;
     const { clash } = overlapOf(union.members);
     if (!clash) return;
     const [a, b] = clash.map((member) => label(member, plainOf, 2));
+    const fix = clash.some((it) => it.kind === "string")
+        ? `Keep one of them, or say how the union travels as JSON:\n${codecToPaste(`${a} | ${b}`)}`
+        : 'Keep one of them, or tell them apart with a literal field such as kind: "…". For any JSON at all, use unknown.';
     problems.push({
       code: "ambiguous-union",
       at,
       path: path(),
       message: `${a} and ${b} can look alike in ${rules.target === "plain" ? "JSON" : `the ${rules.target} form`}, yet decode differently.`,
-      fix: clash.some((it) => it.kind === "string")
-        ? `Keep one of them, or say how the union travels as JSON:\n${codecToPaste(`${a} | ${b}`)}`
-        : 'Keep one of them, or tell them apart with a literal field such as kind: "…". For any JSON at all, use unknown.',
+      fix: isOptional ? fix + annotationToPaste(at, "@ignore") : fix,
     });
   };
   check(shape, rootAt, () => name);
   for (const [container, path] of graph.paths) {
-    for (const slot of slotsOf(container)) check(slot.shape, slot.at, () => slotPath(path, slot));
+    for (const slot of slotsOf(container)) check(slot.shape, slot.at, () => slotPath(path, slot), canBeIgnored(slot.field));
   }
   return problems;
 }

@@ -1,5 +1,7 @@
 // The one limit that no encoding gets round: a schema too large for any model to use.
-import type { Problem, Source } from "../diagnostics/problem.js";
+import { annotationToPaste, type Problem, type Source } from "../diagnostics/problem.js";
+import { slotsOf, type Graph } from "../model/graph.js";
+import { canBeIgnored } from "../model/shape.js";
 import { grouped } from "../text.js";
 import { childrenOf, type Schema, type WireSchema } from "./limits.js";
 import type { Rules } from "./rules.js";
@@ -14,23 +16,37 @@ export function bytesOf(schema: Schema): number {
 }
 
 /** The plain form is for storage too, so it has no limit unless one is set. */
+const byteLimitOf = ({ target, limits }: Rules): number =>
+  limits.bytes ?? (target === "plain" ? Infinity : MAX_BYTES);
+
+export function isTooLarge({ schema }: WireSchema, rules: Rules, allowance = 1): boolean {
+  const limit = byteLimitOf(rules);
+  return limit < Infinity && bytesOf(schema) > limit * allowance;
+}
+
 export function checkSize(
   wire: WireSchema,
-  { target, limits }: Rules,
+  rules: Rules,
+  graph: Graph,
   name: string,
   at: Source,
   allowance = 1,
 ): Problem[] {
-  const limit = limits.bytes ?? (target === "plain" ? Infinity : MAX_BYTES);
-  if (limit === Infinity || bytesOf(wire.schema) <= limit * allowance) return [];
+  if (!isTooLarge(wire, rules, allowance)) return [];
+  const { target } = rules;
+  const related = heaviestFields(wire);
+  const optional = new Set(
+    [...graph.paths.keys()].flatMap(slotsOf).flatMap((it) => (canBeIgnored(it.field) ? it.at : [])),
+  );
+  const toIgnore = related.find((it) => optional.has(it.at))?.at;
   return [
     {
       code: "limit",
       at,
       path: name,
-      message: `The ${target} schema would have about ${grouped(bytesOf(wire.schema))} bytes, which no model can use; the limit is ${grouped(limit)}.`,
-      fix: `Ask for less with Pick or Omit, or leave parts out with @ignore, through the config's annotations for a package's type. To raise the limit, set limits.${target}.bytes in the config.`,
-      related: heaviestFields(wire),
+      message: `The ${target} schema would have about ${grouped(bytesOf(wire.schema))} bytes, which no model can use; the limit is ${grouped(byteLimitOf(rules))}.`,
+      fix: `Ask for less with Pick or Omit, or leave parts out with @ignore. To raise the limit, set limits.${target}.bytes in the config.${annotationToPaste(toIgnore, "@ignore")}`,
+      related,
     },
   ];
 }

@@ -22,6 +22,7 @@ import { isConstraining, withoutDescription, type Doc } from "../comments/docs.j
 import { isEquivalent, matchOrigins, type Match } from "../trace/match.js";
 import { typeOfOrigin, type Origin } from "../trace/origin.js";
 import { leavesNothing, membersToLeaveOut, noteLeftOut } from "./data-only.js";
+import { impossibleMembers } from "./impossible.js";
 import { isAnyJson, isNull } from "./json-unions.js";
 import { constraintsInOrigins } from "../trace/hidden-constraints.js";
 import { decodedAs, enumMemberOf, scalarOf, type Refusal } from "./scalars.js";
@@ -103,7 +104,7 @@ function readAnew(
     });
     return { shape: REFUSED, docs: [] };
   }
-  const leftOut = leaveOut(session, type, place);
+  const leftOut = [...leaveOut(session, type, place), ...impossibleMembers(session, type)];
   const marked = (shape: Shape): Shape => (leftOut.length ? { ...shape, hasLeftOut: true } : shape);
   const members = alternativesOf(type).filter((it) => !leftOut.includes(it));
   const codecs = codecsFor(session, members, place);

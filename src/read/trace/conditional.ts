@@ -1,4 +1,6 @@
 // Follows a conditional type into the branch that the checker takes, or into both where that cannot be told.
+import { CONSTRAINTS } from "../../model/constraints.js";
+import { withoutDescription } from "../comments/docs.js";
 import { distribute, follow, written } from "./follow.js";
 import { lookUp } from "./indexed-access.js";
 import {
@@ -7,6 +9,7 @@ import {
   once,
   untraceable,
   typeOfOrigin,
+  withDocs,
   type Origin,
   type Scope,
   type Expansion,
@@ -15,7 +18,8 @@ import {
 import type { Session } from "../session.js";
 import { constraintsIn, constraintsInParameters } from "./hidden-constraints.js";
 import { findNode, ts, type TS } from "../compiler/ts.js";
-import { isArraySymbol, PRIMITIVE } from "../compiler/questions.js";
+import { hasSymbolKey } from "../compiler/internals.js";
+import { builtinName, isArraySymbol, PRIMITIVE } from "../compiler/questions.js";
 
 export function followConditional(
   session: Session,
@@ -70,6 +74,7 @@ function matchesPattern(
     );
     return takesAnything ? type.getCallSignatures().length > 0 : undefined;
   }
+  if (lacksRequiredKey(session, type, outerPattern)) return false;
   const isReadonly = ts.isTypeOperatorNode(outerPattern);
   const pattern = isReadonly ? outerPattern.type : outerPattern;
   const symbol = ts.isTypeReferenceNode(pattern) ? session.symbolOf(pattern.typeName) : undefined;
@@ -83,6 +88,26 @@ function matchesPattern(
   return (
     isReadonly || symbol?.name === "ReadonlyArray" || type.symbol?.name === "Array" || undefined
   );
+}
+
+/** No string or `Date` is a `{ select: infer S }`, however that pattern is spelt. */
+function lacksRequiredKey({ checker }: Session, type: TS.Type, node: TS.TypeNode): boolean {
+  const pattern = checker.getTypeFromTypeNode(node);
+  const isFixed =
+    pattern.flags & ts.TypeFlags.Object &&
+    pattern.symbol?.declarations?.every(
+      (it) => ts.isTypeLiteralNode(it) || ts.isInterfaceDeclaration(it),
+    );
+  if (!isFixed || !(type.flags & (PRIMITIVE | ts.TypeFlags.Object))) return false;
+  const own = checker.getApparentType(type);
+  return pattern
+    .getProperties()
+    .some(
+      (it) =>
+        !(it.flags & ts.SymbolFlags.Optional) &&
+        !hasSymbolKey(it) &&
+        !checker.getPropertyOfType(own, it.name),
+    );
 }
 
 function argumentsOf(pattern: TS.Node): TS.Node[] | undefined {
@@ -121,6 +146,33 @@ function withInferred(
     return false;
   });
   return scope;
+}
+
+/**
+ * The type argument that `origin` was given, if it is an instance of the generic type `symbol`. Constraints
+ * that a wrapper cannot have, as in `@minimum 1` on `Generated<number>`, are meant for what it wraps.
+ */
+function argumentFor(
+  session: Session,
+  { parts: [part], docs }: Origin,
+  symbol: TS.Symbol,
+  index: number,
+): Origin[] | undefined {
+  const alias = symbol.declarations?.find(ts.isTypeAliasDeclaration);
+  const parameter = alias && alias.type === part?.node ? alias.typeParameters?.[index] : undefined;
+  const argument = parameter
+    ? part!.scope?.bindings.get(session.symbolOf(parameter.name)!)
+    : symbol === part?.symbol
+      ? part.args?.[index]
+      : undefined;
+  const isWrapper = parameter ? ts.isTypeLiteralNode(alias!.type) : !builtinName(symbol);
+  const meant = docs.filter(
+    ({ constraints }) =>
+      isWrapper &&
+      constraints.length &&
+      constraints.every((it) => CONSTRAINTS[it.keyword].on !== "record"),
+  );
+  return argument && withDocs(argument.origins(), meant.map(withoutDescription));
 }
 
 function inferred(
@@ -165,7 +217,7 @@ function inferred(
     inner = argumentsOf(pattern)?.[index];
     if (ts.isArrayTypeNode(pattern) || isArraySymbol(symbol))
       origins = lookUp(session, origin, checker.getNumberType());
-    else if (symbol && symbol === part?.symbol) origins = part.args?.[index]?.origins();
+    else if (symbol) origins = argumentFor(session, origin, symbol, index);
   }
   const found = inner && origins?.map((it) => inferred(session, inner, wanted, it));
   return !found || found.includes(undefined) ? undefined : (found.flat() as Origin[]);
