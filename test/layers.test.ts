@@ -25,6 +25,8 @@ const REFUSED = [
   ["src/config/a", "src/read/a"],
   ["src/dynamic/a", "src/read/a"],
   ["src/dynamic/a", "src/build/a"],
+  ["src/testing/a", "src/read/a"],
+  ["src/compile/a", "src/testing/a"],
   ["src/build/a", "src/cli/a"],
   ["templates/client/a", "src/text"],
   ["templates/runtime/a", "templates/tools/a"],

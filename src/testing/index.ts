@@ -1,0 +1,1 @@
+export { sample, type SampleOptions } from "./sample.js";
