@@ -42,9 +42,18 @@ function charactersMeeting(conditions: string): string[] {
   return found;
 }
 
-/** A plain one is a letter or a digit, where the cell allows that. */
-export function pickCharacter(cell: Cell | undefined, isPlain: boolean, chance: Chance): string {
-  const any = cell ?? narrowed(undefined, "[^]");
-  const isAlphanumeric = isPlain && any.characters.some((it) => /[a-z\d]/.test(it));
-  return chance.pick((isAlphanumeric ? narrowed(any, "[a-z\\d]") : any).characters);
+/**
+ * `plain`: letters and digits, where a cell allows them. `alike`: the same character wherever
+ * the same are allowed, which gets past most negative lookarounds.
+ */
+export type Style = "plain" | "any" | "alike";
+
+export function fill(row: (Cell | undefined)[], style: Style, chance: Chance): string[] {
+  const rank = chance.between(0, MOST_CHARACTERS);
+  return row.map((cell = narrowed(undefined, "[^]")) => {
+    const { characters } = cell;
+    if (style === "alike") return characters[rank % characters.length]!;
+    const isPlain = style === "plain" && characters.some((it) => /[a-z\d]/.test(it));
+    return chance.pick(isPlain ? narrowed(cell, "[a-z\\d]").characters : characters);
+  });
 }

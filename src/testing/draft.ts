@@ -1,13 +1,10 @@
 // A random JSON value for a schema, in which any one place can be drawn again.
 import { fingerprint, type Json, type Path } from "../../templates/runtime/index.js";
 import type { Chance } from "./chance.js";
-import { quotedIn } from "./hints.js";
+import { hintsIn } from "./hints.js";
 import { numberFor } from "./numbers.js";
-import type { Document, Schema } from "./schema.js";
+import { MAX_SIZE, type Document, type Schema } from "./schema.js";
 import { fitsString, likelyStrings, stringFor } from "./strings.js";
-
-/** The size of the smallest value past which a type gets no sample. */
-export const MAX_SIZE = 100_000;
 
 /** The size that a value may have beyond what its type requires. */
 const SPARE = 100;
@@ -33,6 +30,8 @@ const KEY: Schema = { type: "string", pattern: "^[a-z]{3,}$" };
 export interface Place {
   schema: Schema;
   parent: Place | undefined;
+  /** Its own, after those of the references and unions around it. */
+  description: string;
   content:
     | { kind: "json"; json: Json }
     | { kind: "alternative"; place: Place }
@@ -59,6 +58,8 @@ function placeAt(place: Place, path: Path): Place {
 
 export class Draft {
   readonly root: Place;
+  /** How many places have been drawn so far. */
+  draws = 0;
   readonly #document: Document;
   readonly #chance: Chance;
   readonly #examples: readonly Json[];
@@ -94,9 +95,7 @@ export class Draft {
 
   #guessesFor(place: Place): Json[] {
     const { schema } = place;
-    const guesses = [...this.#examples, ...quotedIn(schema.description)];
-    for (let it = place.parent; it?.content.kind === "alternative"; it = it.parent)
-      guesses.push(...quotedIn(it.schema.description));
+    const guesses = [...this.#examples, ...hintsIn(place.description)];
     if (schema.type === "array") return [...guesses, ...guesses.map((it) => [it])];
     if (schema.type !== "string" || schema.enum) return guesses;
     return [
@@ -106,25 +105,31 @@ export class Draft {
   }
 
   #place(schema: Schema, parent: Place | undefined, tries = 0): Place {
-    const place = { schema, parent, redraws: 0 } as Place;
+    const outer = parent && this.#alternativesOf(parent.schema) ? parent.description : "";
+    const description = schema.description ? `${outer}\n${schema.description}` : outer;
+    const place = { schema, parent, description, redraws: 0 } as Place;
     place.content = this.#draw(place, tries);
     return place;
+  }
+
+  #alternativesOf(schema: Schema): Schema[] | undefined {
+    return this.#document.alternativesOf(schema) ?? (schema.type ? undefined : ANYTHING);
   }
 
   /** The more `tries` have failed here, the wider the choice of scalars. */
   #draw(place: Place, tries: number): Place["content"] {
     const { schema } = place;
-    const alternatives = schema.type || schema.$ref || schema.anyOf ? undefined : ANYTHING;
-    const members = alternatives ?? this.#document.alternativesOf(schema);
+    this.draws++;
+    const members = this.#alternativesOf(schema);
     if (members)
       return { kind: "alternative", place: this.#place(this.#choose(members), place, tries) };
     if (schema.type === "array") return { kind: "array", parts: this.#items(place) };
     if (schema.type === "object") return { kind: "object", parts: this.#fields(place) };
     // Where none is found, the parser refuses `null` and says what it expects.
-    return { kind: "json", json: this.#scalar(schema, tries) ?? null };
+    return { kind: "json", json: this.#scalar(place, tries) ?? null };
   }
 
-  #scalar(schema: Schema, tries: number): Json | undefined {
+  #scalar({ schema, description }: Place, tries: number): Json | undefined {
     const chance = this.#chance;
     if (schema.enum) {
       const values = schema.enum.filter((it) => typeof it !== "string" || fitsString(schema, it));
@@ -132,12 +137,13 @@ export class Draft {
     }
     if (schema.type === "null") return null;
     if (schema.type === "boolean") return chance.coin();
-    if (schema.type !== "string")
-      return numberFor(schema, tries ? 10 ** chance.between(1, 6) : 100, chance);
+    if (schema.type !== "string") return numberFor(schema, tries > 0, chance);
     if (this.#unmatched.has(schema)) return undefined;
     const text =
       stringFor(schema, tries > PATIENCE / 2, chance) ??
-      this.#examples.find((it) => typeof it === "string" && fitsString(schema, it));
+      [...this.#examples, ...hintsIn(description)].find(
+        (it) => typeof it === "string" && fitsString(schema, it),
+      );
     if (text === undefined) this.#unmatched.add(schema);
     return text;
   }

@@ -2,12 +2,16 @@ import { parse } from "jsonc-parser";
 import type { Json } from "../../templates/runtime/index.js";
 
 /**
- * The JSON values that a description quotes, with their parts. It may give an example, and it is where
- * a run-time schema's other rules are, such as an `enum` of objects.
+ * The values that a description shows: its examples, and the JSON that it quotes, with the parts of that.
+ * A run-time schema's other rules are there as JSON, such as an `enum` of objects.
  */
-export function quotedIn(description = ""): Json[] {
-  const starts = description.matchAll(/(?<=^|[\s(`])["[{]/g);
-  return [...starts].flatMap(({ index }) => withParts(parse(description.slice(index))));
+export function hintsIn(description = ""): Json[] {
+  const examples = [...description.matchAll(/(?:@example|\bexample:)\s*`*([^`\n]+)/gi)];
+  const quoted = [...description.matchAll(/(?<=^|[\s(`])["[{]/g)];
+  return [
+    ...quoted.flatMap(({ index }) => withParts(parse(description.slice(index)))),
+    ...examples.flatMap(([, text]) => [text!.trim(), ...withParts(parse(text!))]),
+  ];
 }
 
 function withParts(json: Json | undefined): Json[] {

@@ -9,8 +9,8 @@ const TRIES = 200;
 /** How far to look for a multiple of one step that is a multiple of another. */
 const MOST_MULTIPLES = 1_000_000;
 
-/** `undefined` where none is found. `spread` is how many neighbouring values it is chosen from. */
-export function numberFor(schema: Schema, spread: number, chance: Chance): number | undefined {
+/** `undefined` where none is found. With `isVaried`, a small and round one has not served. */
+export function numberFor(schema: Schema, isVaried: boolean, chance: Chance): number | undefined {
   const { minimum = -Infinity, exclusiveMinimum = -Infinity } = schema;
   const { maximum = Infinity, exclusiveMaximum = Infinity } = schema;
   const isInteger = schema.type === "integer";
@@ -27,10 +27,12 @@ export function numberFor(schema: Schema, spread: number, chance: Chance): numbe
 
   const common = steps.length ? steps.reduce(commonMultiple) : undefined;
   for (let i = 0; i < TRIES; i++) {
-    const step = common ?? chance.pick([1, 0.01]);
+    const parts = common ? 1 : chance.pick(isVaried ? [1, 100, 10_000] : [1, 100]);
+    const step = common ?? 1 / parts;
     const [first, last] = [Math.floor(min / step), Math.ceil(max / step)];
-    const count = common || step === 1 ? spread : spread * 100;
-    const from = Math.max(first, Math.min(0, last - count));
+    const count = Math.min(parts * 10 ** (isVaried ? chance.between(1, 6) : 2), 2 ** 30);
+    const isNegative = isVaried && chance.coin();
+    const from = Math.max(first, Math.min(isNegative ? -count : 0, last - count));
     const exact = (from + chance.between(0, Math.min(last - from, count) || 0)) * step;
     // Binary fractions make 3 * 0.1 more than 0.3.
     const found = [Number.isInteger(step) ? exact : Number(exact.toPrecision(15)), exact].find(

@@ -2,7 +2,7 @@
 // the same row of cells, and narrows the characters that each cell may hold.
 import { RegExpParser, type AST } from "@eslint-community/regexpp";
 import type { Chance } from "./chance.js";
-import { narrowed, pickCharacter, type Cell } from "./characters.js";
+import { fill, narrowed, type Cell, type Style } from "./characters.js";
 
 type Part = AST.Pattern | AST.Alternative | AST.Element;
 
@@ -57,11 +57,21 @@ const total = (parts: Part[]): Lengths =>
 const widest = (parts: Part[]): Lengths =>
   parts.map(lengthsOf).reduce((a, b) => [Math.min(a[0], b[0]), Math.max(a[1], b[1])]);
 
+/** A length that the part can match, with few repeats. Many between its least and its most cannot be. */
+export function someLength(part: Part, chance: Chance): number {
+  if (part.type === "Assertion") return 0;
+  if ("alternatives" in part) return someLength(chance.pick(part.alternatives), chance);
+  if (part.type === "Alternative")
+    return part.elements.reduce((sum, it) => sum + someLength(it, chance), 0);
+  if (part.type !== "Quantifier") return lengthsOf(part)[0];
+  return Math.min(part.max, part.min + chance.between(0, 2)) * someLength(part.element, chance);
+}
+
 /** One try. Negative lookarounds are left to chance, so the caller tests what it gets. */
 export function tryText(
   patterns: Pattern[],
   size: number,
-  isPlain: boolean,
+  style: Style,
   chance: Chance,
 ): string | undefined {
   let cells = Array.from<Cell | undefined>({ length: size });
@@ -166,7 +176,7 @@ export function tryText(
   }
 
   if (!patterns.every(layPattern)) return undefined;
-  const characters = cells.map((cell) => pickCharacter(cell, isPlain, chance));
+  const characters = fill(cells, style, chance);
   for (const [to, from] of copies) characters[to] = characters[from]!;
   return characters.join("");
 }

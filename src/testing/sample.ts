@@ -8,8 +8,8 @@ import {
   type Result,
 } from "../../templates/runtime/index.js";
 import { Chance } from "./chance.js";
-import { Draft, jsonOf, MAX_SIZE } from "./draft.js";
-import { Document } from "./schema.js";
+import { Draft, jsonOf } from "./draft.js";
+import { Document, MAX_SIZE } from "./schema.js";
 
 export interface SampleOptions {
   /** A 32-bit integer. The same seed gives the same value. Default: 0. */
@@ -26,8 +26,12 @@ export interface Sampled<T> {
 
 const MAX_ROUNDS = 2000;
 
-/** Bounds the work on a large value, each round of which parses all of it. */
+// These bound the work where rounds are slow: each parses all of the value, and may draw all of it.
 const MAX_CHARACTERS_PARSED = 20_000_000;
+const MAX_DRAWS = 300_000;
+
+/** Only its type knows how a value with a codec is encoded, and a client is not told the type. */
+export const typesOfSamples = new WeakMap<object, Sampled<any>>();
 
 /** A valid, decoded value of an output type. */
 export function sample<T>(type: Sampled<T>, options: SampleOptions = {}): T {
@@ -46,10 +50,13 @@ export function sample<T>(type: Sampled<T>, options: SampleOptions = {}): T {
 
   const draft = new Draft(document, new Chance(seed), examples);
   const tally = new Map<string, { issue: Issue; count: number }>();
-  for (let round = 0, parsed = 0; round < MAX_ROUNDS && parsed < MAX_CHARACTERS_PARSED; round++) {
+  for (let round = 0, parsed = 0; round < MAX_ROUNDS; round++) {
     const json = jsonOf(draft.root);
     const result = readBothWays(plain, json);
-    if (result.ok) return result.value;
+    if (result.ok) {
+      if (Object(result.value) === result.value) typesOfSamples.set(result.value as object, type);
+      return result.value;
+    }
     const { error } = result;
     if (!error.issues.length) throw error;
     for (const issue of error.issues) {
@@ -57,15 +64,17 @@ export function sample<T>(type: Sampled<T>, options: SampleOptions = {}): T {
       if (!tally.has(place)) tally.set(place, { issue, count: 0 });
       tally.get(place)!.count++;
     }
-    draft.mend(error.issues.map((it) => it.path));
     parsed += JSON.stringify(json).length;
+    if (parsed > MAX_CHARACTERS_PARSED || draft.draws > MAX_DRAWS) break;
+    draft.mend(error.issues.map((it) => it.path));
   }
   const { issue } = [...tally.values()].reduce((a, b) => (b.count > a.count ? b : a));
   throw new StructuredError(
     "config",
-    `No sample of ${type.name} was found. Give a JSON value that is valid at the place below, as in ` +
-      "sample(Type, { examples: [value] }), or say what is valid there with a tag such as @pattern or @format.",
-    [issue],
+    `No sample of ${type.name} was found. Give a JSON value that is valid at the place below, with ` +
+      "sample(Type, { examples: [value] }) or with an @example tag there.",
+    // What was received is one guess of many.
+    [{ ...issue, message: issue.expected ? `expected ${issue.expected}` : issue.message }],
   );
 }
 

@@ -1,6 +1,9 @@
 // The part of JSON Schema that the plain form is written in, and the size of a schema's smallest value.
 import type { Json } from "../../templates/runtime/index.js";
 
+/** The size of the smallest value past which a type gets no sample. */
+export const MAX_SIZE = 100_000;
+
 export interface Schema {
   $ref?: string;
   $defs?: Record<string, Schema>;

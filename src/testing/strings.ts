@@ -4,8 +4,8 @@ import * as runtime from "../../templates/runtime/index.js";
 import { FORMATS, type Format } from "../model/constraints.js";
 import { DECODED } from "../model/decoded.js";
 import type { Chance } from "./chance.js";
-import { patternOf, tryText, type Pattern } from "./patterns.js";
-import { everyValueOf, type Schema } from "./schema.js";
+import { patternOf, someLength, tryText, type Pattern } from "./patterns.js";
+import { everyValueOf, MAX_SIZE, type Schema } from "./schema.js";
 
 const DATE = "20[0-3]\\d-(0[1-9]|1[0-2])-(0[1-9]|1\\d|2[0-8])";
 const ANY_DATE = "\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])";
@@ -103,7 +103,8 @@ export function stringFor(schema: Schema, isVaried: boolean, chance: Chance): st
     const spelt = isUsual || !own.length || chance.coin() ? formats : [];
     const all = [...own, ...spelt.map((it) => whole(it[isUsual ? 0 : 1]))];
     const length = lengthFor(schema, all, 8 + (i >> 3), chance);
-    const text = tryText(all, length, isUsual ? !isVaried : chance.coin(), chance);
+    const style = isUsual && !isVaried ? "plain" : chance.pick(["plain", "any", "alike"] as const);
+    const text = tryText(all, length, style, chance);
     if (text !== undefined && fitsString(schema, text)) return text;
   }
   return undefined;
@@ -111,7 +112,10 @@ export function stringFor(schema: Schema, isVaried: boolean, chance: Chance): st
 
 function lengthFor(schema: Schema, all: Pattern[], spread: number, chance: Chance): number {
   const min = Math.max(schema.minLength ?? 0, ...all.map((it) => it.lengths[0]));
-  const max = Math.min(schema.maxLength ?? Infinity, min + spread);
+  const longest = Math.min(schema.maxLength ?? Infinity, MAX_SIZE);
+  const natural = all.length && chance.coin() ? someLength(chance.pick(all).tree, chance) : -1;
+  if (natural >= min && natural <= longest) return natural;
+  const max = Math.min(longest, min + spread);
   // Without anchors, a string may be longer than what the pattern matches.
   const matched = Math.min(max, ...all.map((it) => it.lengths[1]));
   return chance.between(Math.min(min, max), matched >= min && chance.coin() ? matched : max);

@@ -40,6 +40,8 @@ test.each([
   text("^(\\d+,)*\\d+$", exactly(200)),
   text("^(ab|cdef)*$", exactly(200)),
   text("^\\w+@\\w+\\.\\w+$", exactly(5)),
+  text("^(\\d{4}|\\d{100})$", { minLength: 5 }),
+  text("^(?!.*[aeiou])[a-z]{40}$"),
   text("^k", exactly(10)),
   text("\\bfoo\\b", { minLength: 9 }),
   text("^\\p{Lu}\\p{Ll}+ \\p{Script=Greek}$"),
@@ -70,6 +72,7 @@ test.each([
   },
   { type: "integer", minimum: Number.MAX_SAFE_INTEGER - 3 },
   unique({ type: "integer" }, 500),
+  unique({ type: "number", minimum: 0, maximum: 1 }, 300),
   unique({ type: "integer", minimum: 1, maximum: 60 }, 60),
   unique({ type: "object", properties: optionals("abc", { type: "boolean" }) }, 20),
   { type: "array", prefixItems: [text("^a"), { type: "null" }], items: text("b$"), minItems: 4 },
@@ -91,6 +94,7 @@ test.each([
   [{ enum: [{ a: 1 }, [2]] }, (it) => it.a === 1 || it[0] === 2],
   [{ type: "array", contains: { const: 5 } }, (it) => it.includes(5)],
   [{ type: "integer", minimum: 0, maximum: 1, not: { const: 0 } }, (it) => it === 1],
+  [{ type: "number", not: { minimum: 0 } }, (it) => it < 0],
   [{ type: "string", format: "iso-time" }, (it) => /^\d\d:\d\d/.test(it)],
   [
     {
@@ -131,6 +135,7 @@ describe("compiled types", () => {
       /** @choices */ export type Label = string;
       /** @structured */ export interface Priced { total: Decimal; tip: Decimal | null; byName: Map<string, Decimal>; at: Moment; sku: Sku }
       /** @structured */ export interface Payment { to: { account: Iban }; note: string }
+      /** @structured */ export interface Refund { /** @example DE89 3704 */ account: Iban }
       /** @structured */ export interface Payee { ${fields(12, "Iban").join(";")}; last: Iban | null }
       /** @structured */ export interface Triage { label: Label; scores: Record<Label, number> }
       /** @structured */ export interface Span { start: Date; end: Date; note?: string; size: bigint; tags: Set<"a" | "b"> }
@@ -171,6 +176,7 @@ describe("compiled types", () => {
     expect(sample(types.Payment, { examples: [1, "DE89 3704"] }).to.account.text()).toBe(
       "DE89 3704",
     );
+    expect(sample(types.Refund).account.text()).toBe("DE89 3704");
     expect(samples(types.Payee, 3)).toEqual(Array(3).fill({ last: null }));
   });
 
