@@ -181,6 +181,11 @@ test("Anthropic's budgets are shared by the tools, and summed over the request",
   const definitions = api.toolbox([a, b, c, again]).definitions(clients.anthropic(), "strict");
   expect(definitions.map((it) => it.strict)).toEqual([true, true, true, false]);
   expect(definitions[3].schema.required).toEqual([]);
+
+  const box = api.toolbox([a, b, c, again]);
+  provider.play({ calls: [{ name: "d", args: { p8: "x" } }] });
+  const [call] = (await request(box)).toolCalls;
+  expect([call.form, (await box.dispatch(call)).error]).toEqual(["plain", undefined]);
 });
 
 test.each(["typescript", "typescript5"])(
