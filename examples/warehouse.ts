@@ -1,27 +1,38 @@
-const stock = new Map([
-  ["desk lamp", 3],
-  ["chair", 0],
-]);
+import { ToolError } from "../generated/client/index.js";
+
+/** What the tools are given, and the model never sees. */
+export interface Shop {
+  stock: Map<string, number>;
+  customer: string;
+}
 
 /**
  * Counts the goods in stock, by name.
  * @tool
  */
-export function countStock(): Map<string, number> {
-  return stock;
+export function countStock(/** @context */ shop: Shop): Map<string, number> {
+  return shop.stock;
 }
 
 /**
- * Sets goods aside for a customer.
+ * Sets goods aside for the customer.
  * @param item The name, as countStock spells it.
  * @tool
  */
 export function reserve(
+  /** @context */ shop: Shop,
   item: string,
   /** @integer @minimum 1 */ count = 1,
-): { reserved: boolean; left: number } {
-  const available = stock.get(item) ?? 0;
-  if (available < count) return { reserved: false, left: available };
-  stock.set(item, available - count);
-  return { reserved: true, left: available - count };
+): { reservedFor: string; left: number } {
+  const available = shop.stock.get(item) ?? 0;
+  if (available < count) throw new ToolError(`There are ${available} of "${item}" in stock.`);
+  shop.stock.set(item, available - count);
+  return { reservedFor: shop.customer, left: available - count };
+}
+
+/** @structured */
+export interface Outcome {
+  isReserved: boolean;
+  /** For the customer. */
+  message: string;
 }

@@ -3,7 +3,10 @@
 // biome-ignore-all lint format assist: generated
 
 export { Invoice } from "./Invoice.js";
+export { NewOrder } from "./NewOrder.js";
+export { Outcome } from "./Outcome.js";
 export { Person } from "./Person.js";
+export { Triage } from "./Triage.js";
 export { parseJsonLenient, StructuredError } from "./internal/runtime/index.js";
 export { ToolError } from "./internal/tools/error.js";
 export type { DeepPartial, Issue, OutputType, Repair, Result, Stream } from "./internal/runtime/index.js";

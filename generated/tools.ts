@@ -10,37 +10,48 @@ import * as toolbox from "./internal/tools/toolbox.js";
 
 type CountStockArguments = Record<string, never>;
 type CountStockResult = Awaited<ReturnType<typeof countStockFunction>>;
+type CountStockContext = Parameters<typeof countStockFunction>[0];
 true satisfies rt.UpToDate<CountStockArguments, internal.ParsedCountStockArguments, 2>;
 true satisfies rt.UpToDate<CountStockResult, internal.ParsedCountStockResult, 3>;
-true satisfies rt.UpToDate<Required<Parameters<typeof countStockFunction>>["length"], 0, 1>;
+true satisfies rt.UpToDate<Required<Parameters<typeof countStockFunction>>["length"], 1, 1>;
 
 /** Counts the goods in stock, by name. */
-export const countStock: toolbox.Tool<CountStockArguments, unknown, "openai" | "anthropic" | "plain"> =
+export const countStock: toolbox.Tool<CountStockArguments, CountStockContext, "openai" | "anthropic" | "plain"> =
   /* @__PURE__ */ toolbox.tool({
     parameters: /* @__PURE__ */ rt.outputType<CountStockArguments, "openai" | "anthropic" | "plain">(
       internal.countStockArguments,
     ),
     result: /* @__PURE__ */ rt.outputType<CountStockResult, "plain">(internal.countStockResult),
-    run: () => countStockFunction(),
+    needsContext: true,
+    run: (_, context: CountStockContext) => countStockFunction(context),
   });
 
 type ReserveArguments = {
-  item: Parameters<typeof reserveFunction>[0];
-  count?: Parameters<typeof reserveFunction>[1];
+  item: Parameters<typeof reserveFunction>[1];
+  count?: Parameters<typeof reserveFunction>[2];
 };
 type ReserveResult = Awaited<ReturnType<typeof reserveFunction>>;
+type ReserveContext = Parameters<typeof reserveFunction>[0];
 true satisfies rt.UpToDate<ReserveArguments, internal.ParsedReserveArguments, 2>;
 true satisfies rt.UpToDate<ReserveResult, internal.ParsedReserveResult, 2>;
-true satisfies rt.UpToDate<Required<Parameters<typeof reserveFunction>>["length"], 2, 1>;
+true satisfies rt.UpToDate<Required<Parameters<typeof reserveFunction>>["length"], 3, 1>;
 
-/** Sets goods aside for a customer. */
-export const reserve: toolbox.Tool<ReserveArguments, unknown, "openai" | "anthropic" | "plain"> =
+/** Sets goods aside for the customer. */
+export const reserve: toolbox.Tool<ReserveArguments, ReserveContext, "openai" | "anthropic" | "plain"> =
   /* @__PURE__ */ toolbox.tool({
     parameters: /* @__PURE__ */ rt.outputType<ReserveArguments, "openai" | "anthropic" | "plain">(
       internal.reserveArguments,
     ),
     result: /* @__PURE__ */ rt.outputType<ReserveResult, "plain">(internal.reserveResult),
-    run: (args) => reserveFunction(args["item"], args["count"]),
+    needsContext: true,
+    run: (args, context: ReserveContext) => reserveFunction(
+      context,
+      args["item"],
+      args["count"],
+    ),
   });
 
-export const tools: toolbox.Toolbox = /* @__PURE__ */ toolbox.toolbox([countStock, reserve]);
+export const tools: toolbox.Toolbox<CountStockContext & ReserveContext> = /* @__PURE__ */ toolbox.toolbox([
+  countStock,
+  reserve,
+]);

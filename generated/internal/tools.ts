@@ -9,7 +9,7 @@ export type ParsedCountStockResult = Map<string, number>;
 
 export interface ParsedReserveArguments { item: string; count?: number }
 
-export interface ParsedReserveResult { reserved: boolean; left: number }
+export interface ParsedReserveResult { reservedFor: string; left: number }
 
 function readCountStockArguments(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readCountStockArguments);
@@ -68,14 +68,14 @@ function readReserveArguments(v: unknown, c: rt.Context, key: rt.Key): unknown {
 
 const reserveArgumentsRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":["integer","null"],"minimum":1}},"required":["item"],"additionalProperties":false}';
 
-const reserveResultKeys = ["reserved", "left"];
+const reserveResultKeys = ["reservedFor", "left"];
 
 function readReserveResult(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isObject(v) || rt.needsRepair(v, c, readReserveResult))
     return rt.mismatch(v, c, key, "an object", readReserveResult);
   const mark = c.notes.length;
   const out: rt.Fields = {
-    reserved: rt.boolean(v["reserved"], c, "reserved"),
+    reservedFor: rt.string(v["reservedFor"], c, "reservedFor"),
     left: rt.number(v["left"], c, "left"),
   };
   rt.closed(v, c, reserveResultKeys);
@@ -98,7 +98,7 @@ const layouts = (): rt.Layouts => [
       ],
     },
   ],
-  [readReserveResult, { fields: [["reserved", rt.boolean], ["left", rt.number]] }],
+  [readReserveResult, { fields: [["reservedFor", rt.string], ["left", rt.number]] }],
 ];
 
 export const countStockArguments: rt.Definition<"openai" | "anthropic" | "plain"> = {
@@ -144,7 +144,7 @@ export const countStockResult: rt.Definition<"plain"> = {
 
 export const reserveArguments: rt.Definition<"openai" | "anthropic" | "plain"> = {
   name: "reserve",
-  description: "Sets goods aside for a customer.",
+  description: "Sets goods aside for the customer.",
   forms: {
     openai: {
       read: readReserveArguments,
@@ -177,8 +177,8 @@ export const reserveResult: rt.Definition<"plain"> = {
     plain: {
       read: readReserveResult,
       layouts,
-      strict: '{"type":"object","properties":{"reserved":{"type":"boolean"},"left":{"type":"number"}},"required":["reserved","left"],"additionalProperties":false}',
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"reserved":{"type":"boolean"},"left":{"type":"number"}},"required":["reserved","left"],"additionalProperties":false}',
+      strict: '{"type":"object","properties":{"reservedFor":{"type":"string"},"left":{"type":"number"}},"required":["reservedFor","left"],"additionalProperties":false}',
+      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"reservedFor":{"type":"string"},"left":{"type":"number"}},"required":["reservedFor","left"],"additionalProperties":false}',
     },
   },
 };

@@ -109,7 +109,8 @@ export class Exchange<T> {
     if (result.ok) return answerOf(result, reply, attempts);
 
     const { error } = result;
-    if (this.retries-- <= 0 || error.kind === "limit" || error.kind === "config") throw traced(error);
+    if (this.retries-- <= 0 || error.kind === "limit" || error.kind === "config")
+      throw traced(error);
     const turns: Message[] = [
       unlessEmpty({ role: "assistant", content: text.trim() }),
       { role: "user", content: error.feedback() },

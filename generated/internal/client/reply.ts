@@ -55,7 +55,10 @@ export function withCalls(
     // A tool past the provider's budgets was offered in the plain form.
     const isPlain = ({ name }: ToolCall): boolean =>
       request.tools.some((it) => it.name === name && !it.strict);
-    const toolCalls = calls.map((call) => ({ ...call, form: isPlain(call) ? "plain" as const : form }));
+    const toolCalls = calls.map((call) => ({
+      ...call,
+      form: isPlain(call) ? ("plain" as const) : form,
+    }));
     const message = isGrammar ? reply.message : { ...reply.message, toolCalls };
     return { reply: { ...reply, toolCalls, message } as CheckedReply };
   } catch (error) {

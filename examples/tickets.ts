@@ -1,0 +1,8 @@
+/** @choices */
+export type Label = string;
+
+/** Where a support ticket belongs. @structured */
+export interface Triage {
+  label: Label;
+  urgent: boolean;
+}
