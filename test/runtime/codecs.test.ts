@@ -26,6 +26,7 @@ const made = project({
       refund?: Money | null;
       /** @uniqueItems */ parts: Money[];
     }
+    /** @structured */ export type Price = Money;
     /** @tool */ export function double(amount: Money): { amounts: Money[] } { return { amounts: [amount, amount] }; }`,
   "all.ts":
     'export * from "./generated/index.js"; export * from "./generated/tools.js"; export * from "./src/money.js";',
@@ -90,4 +91,10 @@ test("toValue checks what the codec writes", () => {
 test("the modules compile with the strictest flags", () => {
   const errors = made.typeErrors("typescript").split("\n");
   expect(errors.filter((line) => /^\S/.test(line) && !line.startsWith("src/"))).toEqual([]);
+});
+
+test("a snapshot keeps the class of a value that a codec made", () => {
+  const stream = api.Price.for("openai").stream();
+  stream.push('{"value": "1.50"}');
+  expect(String(stream.snapshot())).toBe("1.50");
 });

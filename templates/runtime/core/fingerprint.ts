@@ -6,7 +6,7 @@ import { isPlain } from "./objects.js";
 const UNSEEN = "\0";
 
 /** Text that is equal for two decoded values exactly when they hold the same data, down to `levels`. */
-export function fingerprint(value: unknown, levels = Infinity): string {
+export function fingerprint(value: unknown, levels: number = Infinity): string {
   if (typeof value !== "object") return typeof value + JSON.stringify(encodeScalar(value));
   if (!levels) return UNSEEN;
   const inner = (part: unknown): string => fingerprint(part, levels - 1);
