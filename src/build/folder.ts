@@ -35,6 +35,7 @@ export const SUBFOLDERS = [
     "runtime/stream",
     "runtime",
     "tools",
+    "frameworks",
     "client",
   ].map((it) => `${INTERNAL}/${it}`),
   ...TARGET_NAMES.map((it) => `schemas/${it}`),
