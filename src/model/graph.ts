@@ -1,11 +1,5 @@
 import { childPath, type Source } from "../diagnostics/problem.js";
-import {
-  type Container,
-  type Field,
-  type Member,
-  type Ref,
-  type Shape,
-} from "./shape.js";
+import { type Container, type Field, type Member, type Ref, type Shape } from "./shape.js";
 
 /** A place in a container that holds a shape. */
 export interface Slot {

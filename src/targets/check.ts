@@ -2,7 +2,12 @@
 import { isPlainlyApart } from "../model/overlap.js";
 import { slotPath, slotsOf } from "../model/graph.js";
 import { DECODED } from "../model/decoded.js";
-import { annotationToPaste, codecToPaste, type Problem, type Source } from "../diagnostics/problem.js";
+import {
+  annotationToPaste,
+  codecToPaste,
+  type Problem,
+  type Source,
+} from "../diagnostics/problem.js";
 import { canBeIgnored, type DeclaredTool, type Shape } from "../model/shape.js";
 import { orList } from "../text.js";
 import type { Lowered } from "./lower.js";
@@ -33,8 +38,8 @@ export function checkUnions(
     if (!clash) return;
     const [a, b] = clash.map((member) => label(member, plainOf, 2));
     const fix = clash.some((it) => it.kind === "string")
-        ? `Keep one of them, or say how the union travels as JSON:\n${codecToPaste(`${a} | ${b}`)}`
-        : 'Keep one of them, or tell them apart with a literal field such as kind: "…". For any JSON at all, use unknown.';
+      ? `Keep one of them, or say how the union travels as JSON:\n${codecToPaste(`${a} | ${b}`)}`
+      : 'Keep one of them, or tell them apart with a literal field such as kind: "…". For any JSON at all, use unknown.';
     problems.push({
       code: "ambiguous-union",
       at,
@@ -45,7 +50,8 @@ export function checkUnions(
   };
   check(shape, rootAt, () => name);
   for (const [container, path] of graph.paths) {
-    for (const slot of slotsOf(container)) check(slot.shape, slot.at, () => slotPath(path, slot), canBeIgnored(slot.field));
+    for (const slot of slotsOf(container))
+      check(slot.shape, slot.at, () => slotPath(path, slot), canBeIgnored(slot.field));
   }
   return problems;
 }

@@ -142,6 +142,40 @@ test("a tool's keys that Anthropic refuses are renamed on its wire alone", async
   expect((await tools.dispatch(call)).value).toEqual({ "filter[name]": "x", $top: 1 });
 });
 
+test("a schema past the size limit goes into JSON text, where that makes it small enough", async () => {
+  const inner = fields(200, (i) => `key${i}?: { on: boolean; n${i}: number }`);
+  const { T } = await build(`/** @structured */ export interface T { light: 1; heavy: ${inner} }`, {
+    limits: { openai: { bytes: 10_000 } },
+  });
+  expect(JSON.stringify(T.schema()).length).toBeLessThan(10_000);
+  const value = { light: 1, heavy: { key7: { on: true, n7: 1 } } };
+  const json = T.toValue(value);
+  expect(json).toEqual({ light: 1, heavy: { __json: JSON.stringify(value.heavy) } });
+  expect(validator(T.schema())(json)).toBe(true);
+  expect(T.fromValue(json)).toEqual(value);
+});
+
+test.each([
+  ["limit", fields(900, (i) => `key${i}: 1`)],
+  ["ambiguous-union", "Set<string> | string[]"],
+])(
+  "a %s problem in a package's optional field names an annotation that cures it",
+  async (code, type) => {
+    const files = (mark) => ({
+      "node_modules/shop/package.json": { name: "shop", types: "index.d.ts" },
+      "node_modules/shop/index.d.ts": `export interface Order { id: string; extra${mark}: ${type} }`,
+      "src/a.ts": 'import type { Order } from "shop";\n/** @structured */ export type T = Order;',
+    });
+    const limits = { openai: { bytes: 5000 } };
+    const [problem] = await problemsOf(files("?"), { limits });
+    expect(problem.code).toBe(code);
+    const annotations = JSON.parse(`{${problem.fix.split("\n").at(-1)}}`);
+    expect(await problemsOf(files("?"), { limits, annotations })).toEqual([]);
+    const [required] = await problemsOf(files(""), { limits });
+    expect(required.fix).not.toContain("Order.extra");
+  },
+);
+
 test("a schema past the size limit is refused with its heaviest parts", async () => {
   const source = `/** @structured */ export interface T { light: 1; heavy: ${fields(300, (i) => `key${i}: 1`)} }`;
   const made = project({

@@ -14,7 +14,14 @@ export const PRIMITIVE =
   TypeFlags.Null;
 
 export function alternativesOf(type: TS.Type): readonly TS.Type[] {
-  return type.isUnion() ? type.types : type.flags & TypeFlags.Never ? [] : [type];
+  const members = type.isUnion() ? type.types : [type];
+  return members.some(isNever) ? members.filter((it) => !isNever(it)) : members;
+}
+
+/** `{ kind: "a" } & { kind: "b" }` is `never` too. The checker leaves it in unions, and shows it only by giving it no keys. */
+function isNever(type: TS.Type): boolean {
+  if (!type.isIntersection()) return !!(type.flags & TypeFlags.Never);
+  return !type.getProperties().length && type.types.some((it) => it.getProperties().length);
 }
 
 export function constituentsOf(type: TS.Type): readonly TS.Type[] {

@@ -11,9 +11,10 @@ const MAX_DEPTH = 3;
 
 /** None where no other member would remain, so that reading them names the cause. */
 export function impossibleMembers(session: Session, type: TS.Type): TS.Type[] {
-  if (!type.isUnion()) return [];
-  const found = type.types.filter((it) => isImpossible(session, it, 0));
-  return found.length < type.types.length ? found : [];
+  const members = alternativesOf(type);
+  if (members.length < 2) return [];
+  const found = members.filter((it) => isImpossible(session, it, 0));
+  return found.length < members.length ? found : [];
 }
 
 function isImpossible(session: Session, type: TS.Type, depth: number): boolean {
@@ -38,7 +39,6 @@ function hasConflict(session: Session, type: TS.IntersectionType, depth: number)
   return (
     !tuples.length &&
     requiredTypes(checker, type).some((field) =>
-      alternativesOf(field).length > 0 &&
       alternativesOf(field).every((it) => isImpossible(session, it, depth + 1)),
     )
   );
