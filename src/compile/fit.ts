@@ -3,7 +3,7 @@ import { emitSchema, type EmittedSchema } from "../emit/schema/schema.js";
 import { distances, graphOf, refsOf, slotsOf, type Graph, type Slot } from "../model/graph.js";
 import { membersOf, NEVER, type Container, type Shape } from "../model/shape.js";
 import type { Encoding } from "../targets/encodings.js";
-import { measure, type Usage } from "../targets/limits.js";
+import { measure, type Usage, type WireSchema } from "../targets/limits.js";
 import { lower, type Lowered, type Plan, type Subject } from "../targets/lower.js";
 import type { Rules } from "../targets/rules.js";
 import { isTooLarge } from "../targets/size.js";
@@ -87,7 +87,13 @@ const excess = ({ usages }: Fitted, name: Usage["name"]): number => {
 };
 
 /** The result is past a limit only where that is too low for anything to fit. */
-export function fit(subject: Subject, graph: Graph, rules: Rules, spent: Spent): Fitted {
+export function fit(
+  subject: Subject,
+  graph: Graph,
+  rules: Rules,
+  spent: Spent,
+  plain: WireSchema,
+): Fitted {
   const base: Plan = { optionalsSpent: spent.optionalProperties };
 
   function attempt(what: Subject, inside: Graph, plan: Plan): Fitted {
@@ -160,19 +166,21 @@ export function fit(subject: Subject, graph: Graph, rules: Rules, spent: Spent):
     return rules.limits.unions === undefined ? current : withFewestLists(what, inside(plan), plan);
   }
 
+  const { depth = Infinity } = rules.limits;
+  // Text is shorter than a schema, so this is as small as the type gets with its root's fields in place.
+  const shallow = (): Fitted => within(Math.min(depth, 2));
+  const smallest = isTooLarge(plain, rules) ? shallow() : undefined;
+  if (smallest && isTooLarge(smallest.strict, rules)) return smallest;
+
   const asItIs = refusedCycles(graph, rules).size
     ? undefined
     : withFewestLists(subject, graph, base);
-  const { depth = Infinity } = rules.limits;
   let fitted = asItIs?.usages.every((it) => it.count <= it.limit)
     ? asItIs
     : within(asItIs && !excess(asItIs, "depth") ? Infinity : depth);
   // Other encodings may have added a level.
   for (let room = depth; room > 0 && excess(fitted, "depth"); room--) fitted = within(room);
-  if (!isTooLarge(fitted.strict, rules)) return fitted;
-  // Text is shorter than a schema, so all that is below the root's own fields goes into it.
-  const shallow = within(Math.min(depth, 2));
-  return isTooLarge(shallow.strict, rules) ? fitted : shallow;
+  return isTooLarge(fitted.strict, rules) ? (smallest ?? shallow()) : fitted;
 }
 
 /** Every place that could travel as text. A record's keys cannot, nor a map's entries apart from their map. */

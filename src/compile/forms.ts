@@ -47,23 +47,24 @@ export function buildForms(
   problems.push(...clashes);
   if (clashes.length) return [];
   const plainStrict = emitSchema(plain, "strict", name);
+  const whole = { form: plain, strict: plainStrict };
   let plainRelaxed: Schema | undefined;
   const listed = declared.targets ?? settings.targets;
   return [...new Set([...listed, "plain" as const])].flatMap((target) => {
     const rules = rulesFor(target, settings);
-    const hopeless = checkSize(plainStrict, rules, graph, name, at, MOST_THAT_TEXT_SAVES);
+    const hopeless = checkSize(plainStrict, rules, whole, name, at, MOST_THAT_TEXT_SAVES);
     problems.push(...hopeless);
     if (hopeless.length) return [];
     const { form, strict, usages } =
       target === "plain"
-        ? { form: plain, strict: plainStrict, usages: measure(plainStrict, rules, at) }
-        : fit({ ...declared, shape }, graph, rules, spent);
+        ? { ...whole, usages: measure(plainStrict, rules, at) }
+        : fit({ ...declared, shape }, graph, rules, spent, plainStrict);
     if (isTooDeep(form.graph, name, problems)) return [];
     const own = form === plain ? [] : checkUnions(form, name, at);
     problems.push(
       ...own,
       ...checkLimits(usages, rules, name, at),
-      ...checkSize(strict, rules, graph, name, at),
+      ...checkSize(strict, rules, whole, name, at),
     );
     if (own.length) return [];
     const relax = (it: Lowered): Schema => emitSchema(it, "relaxed", name).schema;

@@ -1,8 +1,10 @@
 // The one limit that no encoding gets round: a schema too large for any model to use.
 import { annotationToPaste, type Problem, type Source } from "../diagnostics/problem.js";
-import { slotsOf, type Graph } from "../model/graph.js";
+import { slotsOf } from "../model/graph.js";
 import { canBeIgnored } from "../model/shape.js";
 import { grouped } from "../text.js";
+import { fieldsToCut } from "./cuts.js";
+import type { Lowered } from "./lower.js";
 import { childrenOf, type Schema, type WireSchema } from "./limits.js";
 import type { Rules } from "./rules.js";
 
@@ -24,28 +26,38 @@ export function isTooLarge({ schema }: WireSchema, rules: Rules, allowance = 1):
   return limit < Infinity && bytesOf(schema) > limit * allowance;
 }
 
+/** The plain form shows what each field leads to, which JSON text hides. */
+interface Plain {
+  form: Lowered;
+  strict: WireSchema;
+}
+
 export function checkSize(
   wire: WireSchema,
   rules: Rules,
-  graph: Graph,
+  plain: Plain,
   name: string,
   at: Source,
   allowance = 1,
 ): Problem[] {
   if (!isTooLarge(wire, rules, allowance)) return [];
   const { target } = rules;
-  const related = heaviestFields(wire);
+  const related = heaviestFields(plain.strict);
   const optional = new Set(
-    [...graph.paths.keys()].flatMap(slotsOf).flatMap((it) => (canBeIgnored(it.field) ? it.at : [])),
+    [...plain.form.graph.paths.keys()]
+      .flatMap(slotsOf)
+      .flatMap((it) => (canBeIgnored(it.field) ? it.at : [])),
   );
-  const toIgnore = related.find((it) => optional.has(it.at))?.at;
+  const cuts = fieldsToCut(plain.form.shape, byteLimitOf(rules) / bytesOf(wire.schema));
+  const toIgnore = cuts.length ? cuts : [related.find((it) => optional.has(it.at))?.at];
+  const toPaste = toIgnore.map((it) => annotationToPaste(it, "@ignore")).join("");
   return [
     {
       code: "limit",
       at,
       path: name,
       message: `The ${target} schema would have about ${grouped(bytesOf(wire.schema))} bytes, which no model can use; the limit is ${grouped(byteLimitOf(rules))}.`,
-      fix: `Ask for less with Pick or Omit, or leave parts out with @ignore. To raise the limit, set limits.${target}.bytes in the config.${annotationToPaste(toIgnore, "@ignore")}`,
+      fix: `Ask for less with Pick or Omit, or leave parts out with @ignore. To raise the limit, set limits.${target}.bytes in the config.${toPaste}`,
       related,
     },
   ];

@@ -176,6 +176,23 @@ test.each([
   },
 );
 
+test("where all parts lead to each other, the size error names each field that has to go", async () => {
+  const kinds = range(20, (i) => `export interface K${i} ${fields(40, (j) => `k${i}_${j}: 1`)}`);
+  const files = {
+    "node_modules/care/package.json": { name: "care", types: "index.d.ts" },
+    "node_modules/care/index.d.ts": `${kinds.join("\n")}
+      export type Any = ${range(20, (i) => `K${i}`).join(" | ")};
+      export interface Link { url: string; to?: Any }
+      export interface Patient { doctor?: Link; clinic?: Link; contained?: Any[] }`,
+    "src/a.ts": 'import type { Patient } from "care";\n/** @structured */ export type T = Patient;',
+  };
+  const limits = { openai: { bytes: 3000 } };
+  const [{ fix }] = await problemsOf(files, { limits });
+  const annotations = JSON.parse(`{${fix.match(/^".*/gm).join()}}`);
+  expect(annotations).toEqual({ "Patient.contained": "@ignore", "Link.to": "@ignore" });
+  expect(await problemsOf(files, { limits, annotations })).toEqual([]);
+});
+
 test("a schema past the size limit is refused with its heaviest parts", async () => {
   const source = `/** @structured */ export interface T { light: 1; heavy: ${fields(300, (i) => `key${i}: 1`)} }`;
   const made = project({
