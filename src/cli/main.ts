@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, Option } from "commander";
 import { run } from "../build/generate.js";
 import { invocationOf, type Invocation, type Options } from "../config/invocation.js";
@@ -7,6 +8,10 @@ import { version } from "../io/package.js";
 import { TARGET_NAMES } from "../model/shape.js";
 import { orList } from "../text.js";
 import { printError, printNotice, printProgress, printRebuild, summary } from "./print.js";
+
+// Node 20 spends half of a build's processor time on optimising code that is nearly done running.
+// Later versions have a cheaper tier for that, and no such flag.
+if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=300000");
 
 interface Flags extends Options {
   type?: string[];

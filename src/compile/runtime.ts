@@ -9,13 +9,13 @@ export type Templates = (path: string) => string;
 
 const IMPORT = /(?<= from )"(\.[^"]+)\.js"/g;
 const EXPORT = /^export \w+ (\w+)/gm;
-const USE = /\brt\.(\w+)/g;
+const USE = /\brt\.\w+/g;
 
 const importsOf = (path: string, text: string): string[] =>
   Array.from(text.matchAll(IMPORT), ([, stem]) => posix.join(posix.dirname(path), `${stem}.ts`));
 
 export function runtimeNamesIn(code: string): string[] {
-  return [...new Set(Array.from(code.matchAll(USE), ([, name]) => name!))];
+  return Array.from(new Set(code.match(USE)), (it) => it.slice("rt.".length));
 }
 
 /** `used` are the names that modules take from the runtime's index; `entries` are templates that they import. */

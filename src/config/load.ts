@@ -1,12 +1,12 @@
 // Settings from flags or options, over those of the config file, over the defaults.
+import { createRequire } from "node:module";
 import { posix, relative, resolve } from "node:path";
 import { formatPath, StructuredError, type Issue } from "../../templates/runtime/core/error.js";
 import { outputType } from "../../templates/runtime/output.js";
 import { slashed, type Disk } from "../io/disk.js";
 import { UsageError } from "../diagnostics/errors.js";
 import { positionOf, type Annotation } from "../diagnostics/problem.js";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { getNodeValue, parseTree, printParseErrorCode, type ParseError } from "jsonc-parser";
+import type { ParseError } from "jsonc-parser";
 import { distance } from "fastest-levenshtein";
 import type { Config } from "./config.js";
 import { CONFIG_FILE, type Invocation } from "./invocation.js";
@@ -36,8 +36,7 @@ export function loadSettings({ root, cwd, options }: Invocation, disk: Disk): Se
     );
   const file = `${root}/${CONFIG_FILE}`;
   const bytes = disk.bytes(file);
-  // UTF-8, unless a byte order mark says UTF-16.
-  const text = bytes && legacyHookDecode(bytes);
+  const text = bytes && decode(bytes);
   const settings = {
     files: [],
     types: [],
@@ -66,7 +65,21 @@ export function loadSettings({ root, cwd, options }: Invocation, disk: Disk): Se
 }
 
 /** The file is JSON with comments and trailing commas, like a tsconfig. */
+// Many projects have no config, so its packages are loaded only when there is one.
+const require = createRequire(import.meta.url);
+
+/** UTF-8, unless a byte order mark says UTF-16. */
+function decode(bytes: Uint8Array): string {
+  const encoding: typeof import("@exodus/bytes/encoding-lite.js") = require("@exodus/bytes/encoding-lite.js");
+  return encoding.legacyHookDecode(bytes);
+}
+
 function readConfig(file: string, text: string): Config {
+  const {
+    getNodeValue,
+    parseTree,
+    printParseErrorCode,
+  }: typeof import("jsonc-parser") = require("jsonc-parser");
   const errors: ParseError[] = [];
   // Unlike `parse`, the tree keeps a key named `__proto__` as a key.
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });

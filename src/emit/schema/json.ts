@@ -18,19 +18,20 @@ function print(json: unknown, margin: string, key: string): string {
   if (typeof json !== "object" || json === null) return JSON.stringify(json);
   const isList = Array.isArray(json);
   const inner = `${margin}  `;
-  const parts: string[] = [];
-  let length = 0;
-  let isFlat = key !== "properties";
-  for (const name in json) {
+  const room = key === "required" ? MAX_KEY_LIST : MAX_LINE;
+  let [flat, tall] = ["", ""];
+  let isFlat = key !== "properties" && (isList || margin !== "");
+  for (const name of Object.keys(json)) {
     const value = (json as Record<string, unknown>)[name];
     if (value === undefined) continue;
     const text = print(value, inner, name);
-    isFlat &&= text[0] !== "{" && !text.includes("\n");
-    length += parts[parts.push(isList ? text : `${JSON.stringify(name)}: ${text}`) - 1]!.length + 2;
+    const part = isList ? text : `${JSON.stringify(name)}: ${text}`;
+    tall += `${tall && ","}\n${inner}${part}`;
+    // The length comes first, since a search would have to join the pieces of a long text.
+    isFlat &&= flat.length + part.length + 2 <= room && text[0] !== "{" && !text.includes("\n");
+    if (isFlat) flat += `, ${part}`;
   }
-  const [open, close] = isList ? "[]" : "{}";
-  if (!parts.length) return open! + close!;
-  if (isFlat && length <= (key === "required" ? MAX_KEY_LIST : MAX_LINE) && (margin || isList))
-    return isList ? `[${parts.join(", ")}]` : `{ ${parts.join(", ")} }`;
-  return `${open}\n${inner}${parts.join(`,\n${inner}`)}\n${margin}${close}`;
+  if (!tall) return isList ? "[]" : "{}";
+  if (isFlat) return isList ? `[${flat.slice(2)}]` : `{${flat.slice(1)} }`;
+  return isList ? `[${tall}\n${margin}]` : `{${tall}\n${margin}}`;
 }

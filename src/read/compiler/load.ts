@@ -1,6 +1,7 @@
 // Loads the compiler that ts-morph ships, without ts-morph's wrappers, which reading does not use.
 // Parsing its 12 MB of code is half of a small build, so V8's compiled form is kept between runs.
 // Node 20 has no `module.enableCompileCache` to do that.
+import { isAscii } from "node:buffer";
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createRequire, Module } from "node:module";
 import { dirname } from "node:path";
@@ -17,6 +18,9 @@ interface Common {
 
 const COMMON = createRequire(import.meta.url).resolve("@ts-morph/common");
 
+const OPENING = Buffer.from("(function (exports, require, module, __filename, __dirname) {");
+const CLOSING = Buffer.from("\n})");
+
 const CACHE_FOLDER = cacheFolderOf(PACKAGE_ROOT);
 
 /** By the name of each cache file in use, the script that it has yet to be made from, if any. */
@@ -30,7 +34,8 @@ function load(file: string): unknown {
   const key = digest([file, size, mtimeMs, process.version, process.arch].join());
   const cacheName = `${key}.v8`;
   const cachedData = readSealed(`${CACHE_FOLDER}/${cacheName}`);
-  const code = `(function (exports, require, module, __filename, __dirname) {${readFileSync(file, "utf8")}\n})`;
+  const bytes = Buffer.concat([OPENING, readFileSync(file), CLOSING]);
+  const code = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
   const script = new Script(code, { filename: file, ...(cachedData && { cachedData }) });
   scripts.set(cacheName, !cachedData || script.cachedDataRejected ? script : undefined);
 
