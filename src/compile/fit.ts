@@ -167,9 +167,8 @@ export function fit(
   }
 
   const { depth = Infinity } = rules.limits;
-  // Text is shorter than a schema, so this is as small as the type gets with its root's fields in place.
-  const shallow = (): Fitted => within(Math.min(depth, 2));
-  const smallest = isTooLarge(plain, rules) ? shallow() : undefined;
+  // Text is shorter than a schema, so a type that is too large as one text needs no search.
+  const smallest = isTooLarge(plain, rules) ? within(1) : undefined;
   if (smallest && isTooLarge(smallest.strict, rules)) return smallest;
 
   const asItIs = refusedCycles(graph, rules).size
@@ -180,7 +179,7 @@ export function fit(
     : within(asItIs && !excess(asItIs, "depth") ? Infinity : depth);
   // Other encodings may have added a level.
   for (let room = depth; room > 0 && excess(fitted, "depth"); room--) fitted = within(room);
-  return isTooLarge(fitted.strict, rules) ? (smallest ?? shallow()) : fitted;
+  return isTooLarge(fitted.strict, rules) ? within(Math.min(depth, 2)) : fitted;
 }
 
 /** Every place that could travel as text. A record's keys cannot, nor a map's entries apart from their map. */
