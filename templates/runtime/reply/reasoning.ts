@@ -29,7 +29,10 @@ export function markerEnding(text: string): Marker | undefined {
     const match = pattern.exec(text);
     if (match) return { name, closes: !!match[1], length: match[0].length };
   }
-  const match = REASONING_WORD.test(text) && TAG.exec(text);
+  const opening = text.endsWith("]")
+    ? text.lastIndexOf("[")
+    : Math.max(text.lastIndexOf("<"), text.lastIndexOf("\u25c1"));
+  const match = opening >= 0 && TAG.exec(text.slice(opening));
   const label = match ? (match[2] ?? match[4]!) : "";
   if (!match || !REASONING_WORD.test(label)) return undefined;
   const words = label
@@ -37,7 +40,7 @@ export function markerEnding(text: string): Marker | undefined {
     .toLowerCase()
     .split(/[\s:.\u2581_-]+/);
   const closes = !!(match[1] ?? match[3]) || words.some((it) => /^(?:end|close|stop)$/.test(it));
-  const lead = text.slice(0, match.index);
+  const lead = text.slice(0, opening);
   // In inline code an opening tag is being talked about, and `Promise<Analysis>` is a type.
   if (!closes && (/(?:^|[^`])`$/.test(lead) || (/\w$/.test(lead) && /^<[A-Z][a-z]/.test(match[0]))))
     return undefined;

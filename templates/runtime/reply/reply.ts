@@ -103,12 +103,13 @@ function classify(
   }
 
   return candidates.map((candidate) => {
-    const { finding, issue, repairs, json } = candidate;
+    const { finding, start, end, isClosed, issue, repairs, json } = candidate;
     const isReadable = finding === "json" && !issue && (repair || !repairs);
     const outcome = isReadable ? readValue(type, json, repair) : undefined;
     const role = roleOf(candidate, outcome);
-    followsUnclosed ||= finding === "broken" && !candidate.isClosed;
-    return { ...candidate, role, outcome };
+    followsUnclosed ||= finding === "broken" && !isClosed;
+    // A spread here would take a quarter of a short reply's time.
+    return { finding, start, end, isClosed, issue, repairs, json, role, outcome };
   });
 }
 

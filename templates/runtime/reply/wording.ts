@@ -34,7 +34,7 @@ export function disowns(lead: string, rest: string): boolean {
       `(?:(?:^|[\\n.!?#*]\\s*)${EXAMPLE}(?: output| json| format| response)?|\\b${NOT_OWN})[\\s*]*[:：]?$`,
     "i",
   );
-  return (!!lead && leadIn.test(lead)) || DENIAL.test(rest);
+  return (!!lead && leadIn.test(lead.trimStart())) || DENIAL.test(rest);
 }
 
 /** Whether an object's text starts as a report of failure does. */

@@ -30,8 +30,8 @@ export function loneScalar(form: Form, text: string, repair: boolean): Lone | un
   const json = parseJson(body);
   if (typeof json === "number" && !isClosed) throw cutOff();
   if (json !== undefined) return { json, text: body, repairs: [] };
-  if (!repair || !isClosed || body.length > 200) return undefined;
   const literals = literalsOf(form);
+  if (!repair || !isClosed || body.length > 200 || !literals.length) return undefined;
   const word = [body, /^[`*']*([^]*?)[`*'.]*$/.exec(body)![1]!].find(
     (it) => it && (literals.includes(it) || respell(it, literals) !== undefined),
   );
