@@ -81,7 +81,8 @@ function partsOf({ content, toolCalls = [] }: AssistantMessage): Content[] {
     toolName: call.name,
     input: call.arguments,
   }));
-  return [{ type: "text", text: content }, ...calls];
+  // Claude refuses a block of white space, which other models write before their calls.
+  return [{ type: "text", text: content?.trim() }, ...calls];
 }
 
 /** Claude's thinking, from Anthropic, Bedrock or Vertex. */

@@ -1,11 +1,15 @@
 // A client over a language model of the Vercel AI SDK.
+import { StructuredError } from "../runtime/core/error.js";
 import type { Target } from "../runtime/core/form.js";
+import { parseJson } from "../runtime/core/json.js";
 import { checkBody, checkStrict, configError, usageOf, type Params } from "./adapter.js";
 import { promptFor, type Content } from "./ai-sdk-prompt.js";
 import type { Client, ClientRequest, Reply } from "./client.js";
+import { withCallsInWords, withFitIds } from "./history.js";
 import { settingsOf, withoutToolOptions, type FormOptions } from "./options.js";
 import { aiSdkParts } from "./spellings.js";
 import { ANTHROPIC_STOPS, CHAT_STOPS, GEMINI_STOPS, stopOf, unlessOnlyReasoning } from "./stops.js";
+import { forOpenai } from "./tool-schemas.js";
 
 /** `mistral("…")`, `bedrock("…")` and the like. */
 export interface AiSdkModel {
@@ -35,6 +39,7 @@ interface Ending {
 interface Result extends Ending {
   content: Content[];
   structuredOutputText?: string;
+  response?: { body?: unknown };
 }
 
 interface StreamPart extends Content, Ending {
@@ -68,16 +73,23 @@ export function aiSdk(model: AiSdkModel, options: AiSdkOptions): Client {
     const { model: id, ...settings } = parametersOf(request);
     if (id !== model.modelId)
       throw configError("aiSdk cannot change its model. Make a client over the other model.");
-    const functions = tools.map(({ schema, strict, ...rest }) => ({
+    // The provider may be OpenAI's, which refuses parts of a plain schema.
+    const functions = tools.map(forOpenai).map(({ schema, strict, ...rest }) => ({
       type: "function",
       ...rest,
       inputSchema: schema,
       ...(strict && { strict }),
     }));
+    const offersTools =
+      tools.length && (settings["toolChoice"] as Params | undefined)?.["type"] !== "none";
+    const messages =
+      model.provider === "amazon-bedrock" && !offersTools
+        ? request.messages.map(withCallsInWords)
+        : withFitIds(api, request.messages);
     const { turns, prefix } = promptFor(
       api,
       aiSdkParts(model.specificationVersion, await model.supportedUrls),
-      request,
+      { ...request, messages },
     );
     const call: Params = {
       ...(tools.length
@@ -104,10 +116,12 @@ export function aiSdk(model: AiSdkModel, options: AiSdkOptions): Client {
 
   function replyOf(request: ClientRequest, result: Result, prefix: number): Reply {
     const { content, finishReason, usage, warnings = [] } = result;
-    const isDropped = warnings.some(
-      (it) => it.type === "unsupported" && it.feature === "responseFormat",
-    );
-    if (request.responseFormat && isDropped)
+    const isDropped = (feature: string): boolean =>
+      warnings.some((it) => it.type === "unsupported" && it.feature === feature);
+    if (!content.length) checkBody(result.response?.body);
+    if (isDropped("toolContent"))
+      throw configError(`${model.modelId} was not sent the tool calls and their results.`);
+    if (request.responseFormat && isDropped("responseFormat"))
       throw configError(`${model.modelId} was not sent the schema. Use mode: "json" or "prompt".`);
     const textOf = (isWanted: (part: Content) => boolean): string =>
       content.map((it) => (isWanted(it) ? it.text : "")).join("");
@@ -138,11 +152,11 @@ export function aiSdk(model: AiSdkModel, options: AiSdkOptions): Client {
     ...form,
     async complete(request) {
       const { call, prefix } = await callOf(request);
-      return replyOf(request, (await model.doGenerate(call)) as Result, prefix);
+      return replyOf(request, await called<Result>(() => model.doGenerate(call)), prefix);
     },
     async *stream(request) {
       const { call, prefix } = await callOf(request);
-      const reader = ((await model.doStream(call)) as Streamed).stream.getReader();
+      const reader = (await called<Streamed>(() => model.doStream(call))).stream.getReader();
       const result: Result = { content: [] };
       const blocks = new Map<string, Content>();
       try {
@@ -153,6 +167,21 @@ export function aiSdk(model: AiSdkModel, options: AiSdkOptions): Client {
       yield replyOf(request, result, prefix);
     },
   };
+}
+
+/** Gives a provider's failures the kinds and messages that they have with the other clients. */
+async function called<T>(send: () => unknown): Promise<T> {
+  try {
+    return (await send()) as T;
+  } catch (cause) {
+    const { name, message, statusCode, responseBody } = Object(cause);
+    if (name === "AI_UnsupportedFunctionalityError")
+      throw new StructuredError("config", `This client cannot send the request: ${message}`, [], {
+        cause,
+      });
+    if (statusCode === 200) checkBody(parseJson(responseBody ?? ""));
+    throw cause;
+  }
 }
 
 const isAnswer = ({ type, providerMetadata = {} }: Content): boolean =>

@@ -1,6 +1,13 @@
-import { bareSchema, checkBody, configError, eventsOf, usageOf, type Params } from "./adapter.js";
+import {
+  bareSchema,
+  checkResponse,
+  configError,
+  eventsOf,
+  usageOf,
+  type Params,
+} from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
-import { replayedArguments } from "./history.js";
+import { replayedArguments, withFitIds } from "./history.js";
 import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
 import { spell } from "./parts.js";
 import { ANTHROPIC_PARTS } from "./spellings.js";
@@ -111,7 +118,11 @@ export function anthropic(sdk: AnthropicSdk, { forceTool, ...options }: Anthropi
       system: request.systemParts ? spell(request.systemParts, ANTHROPIC_PARTS) : system,
       ...(responseFormat && asking(responseFormat, messages, parameters)),
     };
-    const { turns, prefix } = replay([body["system"], body["tools"]], messages, toTurn);
+    const { turns, prefix } = replay(
+      [body["system"], body["tools"]],
+      withFitIds(API, messages),
+      toTurn,
+    );
     return { body: { ...body, messages: turns }, prefix };
   }
 
@@ -210,7 +221,8 @@ function toTurn(message: Message, keepsThinking: boolean): Params {
     native?.api === API
       ? (native.turn as Block[])
       : [
-          { type: "text", text: content },
+          // The API refuses a block of white space, which other models write before their calls.
+          { type: "text", text: content?.trim() },
           ...toolCalls.map(({ id, name, arguments: input }) => ({
             type: "tool_use",
             id,
@@ -229,7 +241,7 @@ function toTurn(message: Message, keepsThinking: boolean): Params {
 }
 
 function replyOf(response: Response, prefix?: number): Reply {
-  checkBody(response);
+  checkResponse(response, "content");
   const { content, stop_reason: reason, usage } = response;
   const text = content.map((it) => (it.type === "text" ? it.text : "")).join("");
   const toolCalls = content

@@ -25,7 +25,7 @@ export interface Turn {
   extra_content?: unknown;
 }
 
-const API = "openai-chat";
+export const API = "openai-chat";
 
 export function textOf({ content }: Turn): string {
   return Array.isArray(content)

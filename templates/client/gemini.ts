@@ -1,4 +1,5 @@
-import { bareSchema, configError, usageOf, type Params } from "./adapter.js";
+import { parseJson } from "../runtime/core/json.js";
+import { bareSchema, checkResponse, configError, usageOf, type Params } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply } from "./client.js";
 import { replayedArguments } from "./history.js";
 import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
@@ -81,9 +82,21 @@ export function gemini(sdk: GeminiSdk, options: ClientOptions): Client {
   return {
     ...form,
     body: bodyOf,
-    read: (response) => replyOf([response as Response]),
-    complete: async (request) =>
-      replyOf([(await sdk.models.generateContent(bodyOf(request) as never)) as Response]),
+    read(response) {
+      if (!(response as Response | undefined)?.promptFeedback)
+        checkResponse(response, "candidates");
+      return replyOf([response as Response]);
+    },
+    async complete(request) {
+      const response = (await sdk.models.generateContent(bodyOf(request) as never)) as Response;
+      if (response.candidates || response.promptFeedback || response.usageMetadata)
+        return replyOf([response]);
+      // Only a fetch of our own could see the body, and that would replace the user's.
+      throw new Error(
+        "the response is empty. Google's SDK drops an error that comes under the status 200, unless the request is streamed.",
+        { cause: response },
+      );
+    },
     async *stream(request) {
       const chunks: Response[] = [];
       for await (const chunk of (await sdk.models.generateContentStream(
@@ -127,13 +140,16 @@ function toContents(messages: readonly Message[]): Params[] {
 
 function toParts(message: Message): unknown[] {
   if (message.role === "tool") {
-    const { call, error, content, value = content } = message;
+    const { call, error, content, value = "" } = message;
+    // From `content`, which the caller may have cut or redacted.
+    const json = typeof value === "string" ? undefined : parseJson(content);
+    const output = json === undefined ? content : json;
     return [
       {
         functionResponse: {
           id: call.id || undefined,
           name: call.name,
-          response: error ? { error: content } : { output: value },
+          response: error ? { error: content } : { output },
         },
       },
     ];

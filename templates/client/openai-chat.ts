@@ -1,7 +1,8 @@
 import type { Target } from "../runtime/core/form.js";
-import { checkBody, eventsOf, usageOf, type Params } from "./adapter.js";
-import { addDelta, messageOf, textOf, toTurn, type Turn } from "./chat-turn.js";
+import { checkBody, checkResponse, eventsOf, usageOf, type Params } from "./adapter.js";
+import { addDelta, API, messageOf, textOf, toTurn, type Turn } from "./chat-turn.js";
 import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
+import { withFitIds } from "./history.js";
 import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
 import { spell as spellParts } from "./parts.js";
 import { CHAT_PARTS } from "./spellings.js";
@@ -68,7 +69,7 @@ export function chatClient(
               },
             ]
           : []),
-        ...messages.map(toChat),
+        ...withFitIds(API, messages).map(toChat),
       ],
       ...(responseFormat && spell(responseFormat)),
       ...(json && { response_format: { type: "json_object" } }),
@@ -128,9 +129,10 @@ function toChat(message: Message): Params {
 }
 
 function readCompletion(response: unknown): Reply {
+  checkBody(response);
+  checkResponse(response, "choices");
   const { choices, usage } = response as Completion;
   const choice = choices?.[0];
-  checkBody(response);
   checkBody(choice);
   return replyOf(choice?.message ?? {}, choice?.finish_reason, usage, response);
 }

@@ -1,6 +1,6 @@
-import { checkBody, eventsOf, usageOf, type Params } from "./adapter.js";
+import { checkResponse, eventsOf, usageOf, type Params } from "./adapter.js";
 import type { Client, ClientRequest, Message, Reply } from "./client.js";
-import { replayedArgumentText } from "./history.js";
+import { replayedArgumentText, withFitIds } from "./history.js";
 import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
 import { spell, systemText } from "./parts.js";
 import { RESPONSES_PARTS } from "./spellings.js";
@@ -67,7 +67,7 @@ export function openaiResponses(sdk: ResponsesSdk, options: ClientOptions): Clie
     const format = responseFormat
       ? { type: "json_schema", ...responseFormat }
       : json && { type: "json_object" };
-    const input = messages.flatMap(toItems);
+    const input = withFitIds(API, messages).flatMap(toItems);
     return {
       ...(tools.length
         ? { ...parameters, tools: functions }
@@ -132,8 +132,8 @@ function toItems(message: Message): unknown[] {
 }
 
 function replyOf(response: Response): Reply {
+  checkResponse(response, "status");
   const { status, output = [], usage } = response;
-  if (!status) checkBody(response);
   const details = usage?.input_tokens_details;
   const messages = output.filter((it) => it.type === "message" && it.phase !== "commentary");
   const finals = messages.filter((it) => it.phase === "final_answer");

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ALL_CLIENTS, CLIENTS, kindOf } from "../support/clients.js";
+import { AI_SDK_CLIENTS, ALL_CLIENTS, CLIENTS, kindOf } from "../support/clients.js";
 import { api, ASKS, clients, FARE, messages, provider, TRIP, tripFor } from "./setup.js";
 
 const failureOf = (promise) => promise.then(expect.unreachable, (error) => error);
@@ -141,6 +141,32 @@ test("a request that fails after a bad answer keeps that answer and its cost", a
     attempts: 1,
     usage: { outputTokens: 5 },
   });
+});
+
+test.each(AI_SDK_CLIENTS)("%s keeps the message of an error under the status 200", async (name) => {
+  provider.play({ body: { error: { code: 502, message: "Upstream is down." } } });
+  await expect(ASKS[0](clients[name]())).rejects.toThrow("Upstream is down.");
+});
+
+test("gemini says that its SDK has dropped such a message", async () => {
+  provider.play({ body: { error: { code: 502, message: "Upstream is down." } } });
+  await expect(ASKS[0](clients.gemini())).rejects.toThrow(/empty.*streamed/);
+});
+
+test.each(CLIENTS)("%s shows a batch's line that is given in place of its response", (name) => {
+  const line = { custom_id: "a", result: { type: "expired" } };
+  expect(() => api.readAnswer(clients[name](), api.Trip, line)).toThrow(/response has no.*expired/);
+});
+
+test("a request that is aborted before it is sent is no attempt", async () => {
+  const seen = [];
+  const options = { signal: AbortSignal.abort(), onAttempt: (it) => seen.push(it) };
+  for (const ask of ASKS)
+    expect(await failureOf(ask(clients.openaiChat(), options))).toMatchObject({
+      kind: "api",
+      attempts: 0,
+    });
+  expect(seen).toEqual([]);
 });
 
 test.each(CLIENTS)("%s keeps the message of an error under the status 200", async (name) => {

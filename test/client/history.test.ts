@@ -85,6 +85,16 @@ test.each(["openaiChat", "selfhosted"])("%s sends a turn back with its reasoning
   expect(provider.requests[0].messages[1]).toMatchObject({ ...fields, tool_calls: [callFields] });
 });
 
+test.each(["openaiChat", "aiOpenaiChat"])(
+  "%s can go on from Gemini's calls, which have no ids",
+  async (name) => {
+    await goOn(clients[name](), await afterTurn(clients.gemini(), { calls: [FARE, FARE] }));
+    expect(new Set(provider.requests[0].messages.slice(2).map((it) => it.tool_call_id)).size).toBe(
+      2,
+    );
+  },
+);
+
 test("Gemini gets its documented placeholder for a call that it did not sign", async () => {
   await goOn(clients.gemini(), await afterTurn(clients.openaiChat(), { calls: [FARE] }));
   expect(provider.requests[0].contents[1].parts[0].thoughtSignature).toBe(
@@ -98,4 +108,71 @@ test("a typed answer can follow calls that were made under a grammar", async () 
   const history = await afterTurn(client, turn, { toolConstraint: "grammar" });
   provider.play(tripFor(client));
   expect(await api.requestStructured(client, api.Trip, { messages: history })).toEqual(TRIP);
+});
+
+test.each(ALL_CLIENTS)("%s can go on from calls that were made under a grammar", async (name) => {
+  const turn = { text: '{"name": "today", "arguments": {}}' };
+  const history = await afterTurn(clients.selfhosted(), turn, { toolConstraint: "grammar" });
+  await goOn(clients[name](), history);
+  expect(sent()).toContain("Result of today");
+});
+
+test("results that open a history stay results, for calls that the provider has stored", async () => {
+  const [, , result] = await afterTurn(clients.openaiResponses(), { calls: [FARE] });
+  await goOn(clients.openaiResponses(), [result], { parameters: { previous_response_id: "r" } });
+  expect(provider.requests[0].input).toMatchObject([{ call_id: "call_0" }]);
+});
+
+describe.each(ALL_CLIENTS.filter((it) => it !== "gemini"))("%s", (name) => {
+  test.each(["", "functions.fare:0", "twice", "x".repeat(41)])(
+    "pairs each result with its call, where another server gave all the id %j",
+    async (id) => {
+      const toolCalls = ["Oslo", "Rome"].map((city) => ({ id, name: "fare", arguments: { city } }));
+      const results = await Promise.all(toolCalls.toReversed().map(api.tools.dispatch));
+      const turn = { role: "assistant", content: "\n\n", toolCalls };
+      await goOn(clients[name](), [...messages, turn, ...results]);
+      const ids = sent().match(/(?<="(?:id|call_id|tool_call_id|tool_use_id)":")[^"]*/g);
+      const [oslo, rome] = ids;
+      expect(ids).toEqual([oslo, rome, rome, oslo]);
+      expect(oslo).not.toBe(rome);
+      for (const it of ids) expect(it).toMatch(/^[\w-]{1,40}$/);
+    },
+  );
+});
+
+test.each(ALL_CLIENTS)("%s sends a result as the caller has redacted it", async (name) => {
+  const history = await afterTurn(clients[name](), { calls: [FARE] });
+  await goOn(clients[name](), history.with(2, { ...history[2], content: "Hidden." }));
+  expect(sent()).toContain("Hidden.");
+  expect(sent()).not.toContain("euros");
+});
+
+describe("a provider of the AI SDK that drops calls from a request without tools", () => {
+  async function answerOf(providerName) {
+    const history = await afterTurn(clients.openaiChat(), { calls: [FARE] });
+    const model = {
+      specificationVersion: "v3",
+      provider: providerName,
+      modelId: "m",
+      supportedUrls: {},
+      async doGenerate({ prompt }) {
+        const parts = prompt.flatMap((it) => it.content);
+        const drops = parts.some((it) => it.type !== "text");
+        return {
+          content: [{ type: "text", text: parts.map((it) => it.text).join("\n") }],
+          finishReason: { unified: "stop" },
+          warnings: drops ? [{ type: "unsupported", feature: "toolContent" }] : [],
+        };
+      },
+    };
+    return api.requestReply(api.aiSdk(model, { mode: "json" }), { messages: history });
+  }
+
+  test("is told of them in words, if it is Bedrock's", async () => {
+    expect((await answerOf("amazon-bedrock")).message.content).toMatch(/fare.*Oslo[^]*euros/);
+  });
+
+  test("is otherwise an error", async () => {
+    await expect(answerOf("another")).rejects.toMatchObject({ kind: "config" });
+  });
 });

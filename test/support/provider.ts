@@ -69,6 +69,7 @@ function judgeChatHistory({ messages }) {
     demand(role !== "assistant" || content?.length || calls.length, "a turn is empty");
     demand(role !== "tool" || ids.has(id), "a result has no call");
     for (const call of calls) {
+      demand(call.id, "a call has no id");
       ids.add(call.id);
       demand(isObject(JSON.parse(call.function.arguments)), "arguments must be an object");
     }
@@ -265,7 +266,7 @@ const messages = {
     );
     body.messages.forEach(({ content }, i) => {
       for (const it of Array.isArray(content) ? content : []) {
-        demand(it.type !== "text" || it.text, "text blocks must be non-empty");
+        demand(it.type !== "text" || it.text.trim(), "text blocks must not be blank");
         demand(it.type !== "tool_use" || isObject(it.input), "input must be an object");
         demand(
           it.type !== "thinking" || it.signature === signatureOf(body, i),

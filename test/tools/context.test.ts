@@ -67,6 +67,17 @@ test("choices hold in a tool's arguments", async () => {
   expect((await box.dispatch(call("orders", { status: "paid" }))).value).toEqual(["u1paid"]);
 });
 
+test("tools take their context and choices into another toolbox", async () => {
+  const own = api.tools.with(context).withChoices({ Shelf: ["top"] });
+  const joined = api.toolbox([...own.tools]);
+  const open = call("orders", { status: "open" });
+  expect((await joined.dispatch(open)).value).toEqual(["u1open"]);
+  expect((await joined.dispatch(call("fetch", { shelf: "low", count: 1 }))).error.kind).toBe(
+    "invalid",
+  );
+  expect((await own.with({ ...context, userId: "u2" }).dispatch(open)).value).toEqual(["u2open"]);
+});
+
 test("two contexts are refused", async () => {
   const source = "/** @tool */ export function f(this: { a: 1 }, /** @context */ b: { b: 1 }) {}";
   expect(await problemsOf(source)).toMatchObject([{ message: "A tool takes one context." }]);
@@ -83,6 +94,11 @@ test.each(["typescript", "typescript5"])("tools keep their types under %s", (com
       void toolbox([greet, fetch]).dispatch(call);
       void toolbox([orders, wait]).with({ userId: "", db, signal }).dispatch(call);
       void toolbox([tool({ parameters: fetch.parameters, run: ({ count }) => count + 1 })]).withChoices({ Shelf: ["a"] }).dispatch(call);
+      declare const served: Toolbox;
+      void toolbox([...served.tools, ...ready.tools]).dispatch(call);
+      void toolbox([...served.tools, ...tools.tools]).withChoices({ Shelf: ["a"] }).with({ userId: "", db, signal }).dispatch(call);
+      // @ts-expect-error no context
+      void toolbox([...served.tools, ...tools.tools]).dispatch(call);
       // @ts-expect-error no context
       void tools.dispatch(call);
       // @ts-expect-error no context
