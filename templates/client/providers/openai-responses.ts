@@ -1,7 +1,7 @@
-import { checkResponse, eventsOf, usageOf, type Params } from "./adapter.js";
-import type { Client, ClientRequest, Message, Reply } from "./client.js";
-import { replayedArgumentText, withFitIds } from "./history.js";
-import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import { checkResponse, eventsOf, usageOf, type Params } from "../adapter.js";
+import type { Client, ClientRequest, Message, Reply } from "../client.js";
+import { replayedArgumentText, withFitIds } from "../history.js";
+import { settingsOf, withoutToolOptions, type ClientOptions } from "../options.js";
 import { spell, systemText } from "./parts.js";
 import { RESPONSES_PARTS } from "./spellings.js";
 import { RESPONSES_STOPS, stopOf } from "./stops.js";

@@ -1,8 +1,8 @@
-import { configError, type Params } from "./adapter.js";
-import type { Client, ClientRequest, ResponseFormat } from "./client.js";
-import { withFormatInPrompt } from "./instruction.js";
+import { configError, type Params } from "../adapter.js";
+import type { Client, ClientRequest, ResponseFormat } from "../client.js";
+import { withFormatInPrompt } from "../instruction.js";
 import { chatClient, chatFormat, type ChatSdk } from "./openai-chat.js";
-import type { ClientOptions } from "./options.js";
+import type { ClientOptions } from "../options.js";
 
 /** The parameters by which a server is told to follow a schema. */
 export type Dialect = (format: ResponseFormat) => Params;

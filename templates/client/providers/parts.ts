@@ -1,8 +1,8 @@
 // The parts of a message that every client takes, and the refusal of those that it cannot send.
-import { encodeScalar } from "../runtime/core/encoded.js";
-import { isObject } from "../runtime/core/objects.js";
-import { configError, type Params } from "./adapter.js";
-import type { ClientRequest } from "./client.js";
+import { encodeScalar } from "../../runtime/core/encoded.js";
+import { isObject } from "../../runtime/core/objects.js";
+import { configError, type Params } from "../adapter.js";
+import type { ClientRequest } from "../client.js";
 
 /** It has one of `data`, in base64, and `url`. */
 export interface Attachment {

@@ -1,5 +1,5 @@
 // The providers' words for why a model stopped.
-import type { Reply } from "./client.js";
+import type { Reply } from "../client.js";
 
 export type Stops = Partial<Record<Reply["stop"], string[]>>;
 

@@ -1,6 +1,6 @@
 // Claude signs its thinking together with the system prompt, the tools and all earlier turns, and
 // refuses it once any of those has changed. So each turn keeps a hash of what came before it.
-import type { Message } from "./client.js";
+import type { Message } from "../client.js";
 
 export interface Replay<Turn> {
   turns: Turn[];

@@ -1,9 +1,9 @@
-import type { Target } from "../runtime/core/form.js";
-import { checkBody, checkResponse, eventsOf, usageOf, type Params } from "./adapter.js";
+import type { Target } from "../../runtime/core/form.js";
+import { checkBody, checkResponse, eventsOf, usageOf, type Params } from "../adapter.js";
 import { addDelta, API, messageOf, textOf, toTurn, type Turn } from "./chat-turn.js";
-import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
-import { withFitIds } from "./history.js";
-import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "../client.js";
+import { withFitIds } from "../history.js";
+import { settingsOf, withoutToolOptions, type ClientOptions } from "../options.js";
 import { spell as spellParts } from "./parts.js";
 import { CHAT_PARTS } from "./spellings.js";
 import { CHAT_STOPS, stopOf, unlessOnlyReasoning } from "./stops.js";

@@ -1,7 +1,7 @@
 // Our messages as a prompt of the AI SDK.
-import type { Params } from "./adapter.js";
-import type { AssistantMessage, ClientRequest, Message } from "./client.js";
-import { replayedArguments } from "./history.js";
+import type { Params } from "../adapter.js";
+import type { AssistantMessage, ClientRequest, Message } from "../client.js";
+import { replayedArguments } from "../history.js";
 import { spell, type Spelling } from "./parts.js";
 import { replay, type Replay } from "./thinking.js";
 

@@ -1,8 +1,8 @@
-import { parseJson } from "../runtime/core/json.js";
-import { bareSchema, checkResponse, configError, usageOf, type Params } from "./adapter.js";
-import type { Client, ClientRequest, Message, Reply } from "./client.js";
-import { replayedArguments } from "./history.js";
-import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+import { parseJson } from "../../runtime/core/json.js";
+import { bareSchema, checkResponse, configError, usageOf, type Params } from "../adapter.js";
+import type { Client, ClientRequest, Message, Reply } from "../client.js";
+import { replayedArguments } from "../history.js";
+import { settingsOf, withoutToolOptions, type ClientOptions } from "../options.js";
 import { spell, systemText } from "./parts.js";
 import { GEMINI_PARTS } from "./spellings.js";
 import { GEMINI_STOPS, stopOf } from "./stops.js";

@@ -1,6 +1,6 @@
 // How each API writes text and files.
-import { toBytes } from "../runtime/core/builtins.js";
-import { configError } from "./adapter.js";
+import { toBytes } from "../../runtime/core/builtins.js";
+import { configError } from "../adapter.js";
 import type { Spelling } from "./parts.js";
 
 const PDF = "application/pdf";

@@ -5,10 +5,10 @@ import {
   eventsOf,
   usageOf,
   type Params,
-} from "./adapter.js";
-import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "./client.js";
-import { replayedArguments, withFitIds } from "./history.js";
-import { settingsOf, withoutToolOptions, type ClientOptions } from "./options.js";
+} from "../adapter.js";
+import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "../client.js";
+import { replayedArguments, withFitIds } from "../history.js";
+import { settingsOf, withoutToolOptions, type ClientOptions } from "../options.js";
 import { spell } from "./parts.js";
 import { ANTHROPIC_PARTS } from "./spellings.js";
 import { ANTHROPIC_STOPS, stopOf } from "./stops.js";

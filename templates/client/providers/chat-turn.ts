@@ -1,7 +1,7 @@
 // An assistant's turn in the chat API: put together from a stream, and sent back.
-import type { Params } from "./adapter.js";
-import type { AssistantMessage } from "./client.js";
-import { replayedArgumentText } from "./history.js";
+import type { Params } from "../adapter.js";
+import type { AssistantMessage } from "../client.js";
+import { replayedArgumentText } from "../history.js";
 
 interface Call {
   /** In a stream, the call that this piece belongs to. */

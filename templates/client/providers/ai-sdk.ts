@@ -1,12 +1,12 @@
 // A client over a language model of the Vercel AI SDK.
-import { StructuredError } from "../runtime/core/error.js";
-import type { Target } from "../runtime/core/form.js";
-import { parseJson } from "../runtime/core/json.js";
-import { checkBody, checkStrict, configError, usageOf, type Params } from "./adapter.js";
+import { StructuredError } from "../../runtime/core/error.js";
+import type { Target } from "../../runtime/core/form.js";
+import { parseJson } from "../../runtime/core/json.js";
+import { checkBody, checkStrict, configError, usageOf, type Params } from "../adapter.js";
 import { promptFor, type Content } from "./ai-sdk-prompt.js";
-import type { Client, ClientRequest, Reply } from "./client.js";
-import { withCallsInWords, withFitIds } from "./history.js";
-import { settingsOf, withoutToolOptions, type FormOptions } from "./options.js";
+import type { Client, ClientRequest, Reply } from "../client.js";
+import { withCallsInWords, withFitIds } from "../history.js";
+import { settingsOf, withoutToolOptions, type FormOptions } from "../options.js";
 import { aiSdkParts } from "./spellings.js";
 import { ANTHROPIC_STOPS, CHAT_STOPS, GEMINI_STOPS, stopOf, unlessOnlyReasoning } from "./stops.js";
 import { forOpenai } from "./tool-schemas.js";

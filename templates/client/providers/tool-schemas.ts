@@ -1,8 +1,8 @@
 // Under the constraint `none` a tool has its plain schema, of which APIs refuse or drop parts.
 // Those parts move into descriptions. The arguments keep the plain form, and the parser checks all of it.
-import { isObject, put, type Fields } from "../runtime/core/objects.js";
-import { definitionsOf, typeText } from "../runtime/prompt.js";
-import type { ToolDefinition } from "../tools/toolbox.js";
+import { isObject, put, type Fields } from "../../runtime/core/objects.js";
+import { definitionsOf, typeText } from "../../runtime/prompt.js";
+import type { ToolDefinition } from "../../tools/toolbox.js";
 
 /** A copy of a schema, with `change` applied to each schema that stands directly in it. */
 function withChildren(schema: Fields, change: (child: Fields) => Fields): Fields {
