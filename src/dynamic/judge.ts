@@ -3,6 +3,7 @@ import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
+import { isUri } from "../../templates/runtime/core/formats.js";
 import {
   isObject,
   multipleOf,
@@ -66,7 +67,11 @@ export function compile(root: Fields): { judge: Judge; fits: Source["fits"] } {
       validate: (step: number, value: number) => multipleOf(value, step),
       error: { message: ({ schema }) => `must be a multiple of ${schema}` },
     });
-    return addFormats.default(ajv, { keywords: false }).addSchema(root, ROOT);
+    // Its `uri` refuses an empty path, which RFC 3986 allows.
+    return addFormats
+      .default(ajv, { keywords: false })
+      .addFormat("uri", isUri)
+      .addSchema(root, ROOT);
   };
   const ajv = instance(false);
   const quick = compiled(ajv, "#");

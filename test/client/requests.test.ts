@@ -1,7 +1,8 @@
 // What a request can hold, and its two halves.
+import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
 import { ALL_CLIENTS, CLIENTS, kindOf } from "../support/clients.js";
-import { api, ASKS, clients, messages, provider, sent, TRIP, tripFor } from "./setup.js";
+import { api, ASKS, clients, made, messages, provider, sent, TRIP, tripFor } from "./setup.js";
 
 const withParts = (...content) => ({ messages: [{ role: "user", content }] });
 const IMAGE = { type: "file", mediaType: "image/png", data: new TextEncoder().encode("picture!!") };
@@ -51,4 +52,35 @@ test("a system prompt can be marked for the cache, where the API has such marks"
   await ASKS[0](clients.openaiChat(), { system });
   expect(provider.requests[0].messages[0].content).toEqual(system);
   expect(await kindOf(ASKS[0](clients.gemini(), { system }))).toBe("config");
+});
+
+test("a service that only asks OpenAI for a value bundles no other provider, loop or adapter", () => {
+  made.write({
+    "one.ts": 'export { openaiChat, requestStructured } from "./generated/client/index.js";',
+  });
+  const { metafile, outputFiles } = buildSync({
+    entryPoints: [made.path("one.ts")],
+    bundle: true,
+    format: "esm",
+    write: false,
+    metafile: true,
+  });
+  const { inputs } = Object.values(metafile.outputs)[0];
+  const used = Object.keys(inputs).filter((it) => inputs[it].bytesInOutput);
+  expect(used.filter((it) => /openai-chat/.test(it))).toHaveLength(1);
+  const unwanted =
+    /\/(?:frameworks\/|(?:anthropic|gemini|selfhosted|ai-sdk|openai-responses|run-tools|batch)\.ts)/;
+  expect(used.filter((it) => unwanted.test(it))).toEqual([]);
+  expect(outputFiles[0].text).not.toMatch(/forServers|ANTHROPIC_|GEMINI_|RESPONSES_/);
+});
+
+test("a plain tool goes through the AI SDK as OpenAI takes it", async () => {
+  const schema = { type: "object", properties: { a: { type: "string", pattern: "^\\p{L}$" } } };
+  const tools = { tools: [api.fare], definitions: () => [{ name: "fare", schema, strict: false }] };
+  provider.play({ text: "Done." });
+  await api.requestReply(clients.aiOpenaiChat(), { messages, tools });
+  expect(provider.requests[0].tools[0].function.parameters.properties.a).toEqual({
+    type: "string",
+    description: "(matching /^\\p{L}$/)",
+  });
 });

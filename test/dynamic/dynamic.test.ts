@@ -314,3 +314,9 @@ test("the entry loads Ajv and never the compiler", () => {
   expect(stdout).toContain("ajv");
   expect(stdout).not.toMatch(/ts-morph|typescript/);
 });
+
+test("a URI may have an empty path", () => {
+  const Link = dynamicOutput("link", object({ to: { type: "string", format: "uri" } }));
+  const verdicts = ["magnet:?xt=a", "mailto:?subject=a", "?a"].map((to) => faults(Link, { to }));
+  expect(verdicts).toEqual([[], [], ["to"]]);
+});

@@ -1,4 +1,5 @@
 import type { Target } from "../../runtime/core/form.js";
+import type { ToolDefinition } from "../../tools/toolbox.js";
 import { checkBody, checkResponse, eventsOf, usageOf, type Params } from "../adapter.js";
 import { addDelta, API, messageOf, textOf, toTurn, type Turn } from "./chat-turn.js";
 import type { Client, ClientRequest, Message, Reply, ResponseFormat } from "../client.js";
@@ -7,7 +8,7 @@ import { settingsOf, withoutToolOptions, type ClientOptions } from "../options.j
 import { spell as spellParts } from "./parts.js";
 import { CHAT_PARTS } from "./spellings.js";
 import { CHAT_STOPS, stopOf, unlessOnlyReasoning } from "./stops.js";
-import { forOpenai, forServers } from "./tool-schemas.js";
+import { forOpenai } from "./tool-schemas.js";
 
 /** `new OpenAI()` */
 export interface ChatSdk {
@@ -26,7 +27,7 @@ interface Completion {
 }
 
 export function openaiChat(sdk: ChatSdk, options: ClientOptions): Client {
-  return chatClient("openaiChat", "openai", sdk, options, chatFormat);
+  return chatClient("openaiChat", "openai", sdk, options, chatFormat, forOpenai);
 }
 
 export function chatFormat(format: ResponseFormat): Params {
@@ -39,6 +40,7 @@ export function chatClient(
   sdk: ChatSdk,
   options: ClientOptions,
   spell: (format: ResponseFormat) => Params,
+  offered: (tool: ToolDefinition) => ToolDefinition,
 ): Required<Omit<Client, "grammar">> {
   const { form, parametersOf } = settingsOf(name, target, options, [
     "messages",
@@ -51,7 +53,6 @@ export function chatClient(
   function bodyOf(request: ClientRequest): Params {
     const { messages, system, responseFormat, json, tools } = request;
     const { stream_options: _, ...parameters } = parametersOf(request);
-    const offered = target === "selfhosted" ? forServers : forOpenai;
     const functions = tools.map(offered).map(({ schema, strict, ...rest }) => ({
       type: "function",
       function: { ...rest, parameters: schema, ...(strict && { strict }) },

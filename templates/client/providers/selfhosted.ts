@@ -3,6 +3,7 @@ import type { Client, ClientRequest, ResponseFormat } from "../client.js";
 import { withFormatInPrompt } from "../instruction.js";
 import { chatClient, chatFormat, type ChatSdk } from "./openai-chat.js";
 import type { ClientOptions } from "../options.js";
+import { forServers } from "./tool-schemas.js";
 
 /** The parameters by which a server is told to follow a schema. */
 export type Dialect = (format: ResponseFormat) => Params;
@@ -24,9 +25,8 @@ export function selfhosted(
 ): Client {
   if ("structured_outputs" in options)
     throw configError("selfhosted cannot take structured_outputs: give it a dialect instead.");
-  const chat = chatClient("selfhosted", "selfhosted", sdk, options, (format) =>
-    format.strict ? dialect(format) : {},
-  );
+  const spell: Dialect = (format) => (format.strict ? dialect(format) : {});
+  const chat = chatClient("selfhosted", "selfhosted", sdk, options, spell, forServers);
   return {
     ...chat,
     grammar: true,
