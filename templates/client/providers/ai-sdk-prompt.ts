@@ -1,7 +1,7 @@
 // Our messages as a prompt of the AI SDK.
-import type { Params } from "./adapter.js";
-import type { AssistantMessage, ClientRequest, Message } from "./client.js";
-import { replayedArguments } from "./history.js";
+import type { Params } from "../adapter.js";
+import type { AssistantMessage, ClientRequest, Message } from "../client.js";
+import { replayedArguments } from "../history.js";
 import { spell, type Spelling } from "./parts.js";
 import { replay, type Replay } from "./thinking.js";
 
@@ -81,7 +81,8 @@ function partsOf({ content, toolCalls = [] }: AssistantMessage): Content[] {
     toolName: call.name,
     input: call.arguments,
   }));
-  return [{ type: "text", text: content }, ...calls];
+  // Claude refuses a block of white space, which other models write before their calls.
+  return [{ type: "text", text: content?.trim() }, ...calls];
 }
 
 /** Claude's thinking, from Anthropic, Bedrock or Vertex. */
