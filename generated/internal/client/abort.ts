@@ -56,17 +56,29 @@ export function running<Item, End>(
   }
 
   const items = run();
+  // What `answer()` reads while a loop is open is kept for that loop.
+  const taken: Promise<IteratorResult<Item, void>>[] = [];
+  let isOpen = false;
   return {
-    [Symbol.asyncIterator]: () => ({
-      next: () => items.next(),
-      return() {
-        isLeft = true;
-        controller.abort();
-        return items.return();
-      },
-    }),
+    [Symbol.asyncIterator]() {
+      isOpen = true;
+      return {
+        next: () => taken.shift() ?? items.next(),
+        return() {
+          isLeft = true;
+          taken.length = 0;
+          controller.abort();
+          return items.return();
+        },
+      };
+    },
     async answer() {
-      while (!(await items.next()).done);
+      for (let isDone; !isDone;) {
+        const step = items.next();
+        taken.push(step);
+        isDone = (await step).done;
+        if (!isOpen) taken.length = 0;
+      }
       if (end) return end;
       throw failure ?? configError("The stream was left before its end, so it has no answer.");
     },

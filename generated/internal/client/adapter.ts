@@ -3,14 +3,23 @@
 
 // What the clients have in common.
 import { StructuredError } from "../runtime/core/error.js";
-import { parseJson } from "../runtime/core/json.js";
+import { unwrap, type Form } from "../runtime/core/form.js";
+import { anyJson, parseJson } from "../runtime/core/json.js";
 import { type JsonSchema } from "../runtime/output.js";
+import { readText } from "../runtime/reply/reply.js";
 import type { ResponseFormat, Usage } from "./client.js";
 
 export type Params = Record<string, unknown>;
 
 export function configError(message: string): StructuredError {
   return new StructuredError("config", message);
+}
+
+const ANY_JSON: Form = { read: anyJson, layouts: () => [], strict: "{}", relaxed: "{}" };
+
+/** Found and repaired as an answer is. */
+export function jsonInText(text: string): unknown {
+  return unwrap(readText({ name: "", form: ANY_JSON }, text, true));
 }
 
 type Count = number | null | undefined;
@@ -33,6 +42,14 @@ export function checkBody(body: unknown): void {
   if (error instanceof Error) throw error;
   const message = typeof error === "string" ? error : (error.message ?? JSON.stringify(error));
   throw new Error(message, { cause: body });
+}
+
+/** `key` is one that each of the API's responses has, and a batch's wrapper around one has not. */
+export function checkResponse(response: unknown, key: string): void {
+  if ((response as Params | undefined)?.[key]) return;
+  checkBody(response);
+  const start = JSON.stringify(response)?.slice(0, 500);
+  throw new Error(`the response has no ${key}: ${start}`, { cause: response });
 }
 
 interface Pending<Event> extends PromiseLike<AsyncIterable<Event>> {

@@ -30,7 +30,8 @@ export class Attempts {
     this.listener = listener;
   }
 
-  add({ reply, error }: Outcome): void {
+  add({ reply, error, isUnsent }: Outcome): void {
+    if (isUnsent) return void this.attachTo(error);
     this.count++;
     this.reply = reply ?? this.reply;
     const usage = reply?.usage;

@@ -3,8 +3,6 @@
 
 // The `grammar` constraint: the whole reply is one call, `{ "name", "arguments" }`.
 import { StructuredError } from "../runtime/core/error.js";
-import { unwrap } from "../runtime/core/form.js";
-import { anyJson } from "../runtime/core/json.js";
 import { isObject } from "../runtime/core/objects.js";
 import {
   grammarBytes,
@@ -13,11 +11,10 @@ import {
   MOST_GRAMMAR_ROOM,
   ROOM_PER_SCHEMA_BYTE,
 } from "../runtime/grammar-size.js";
-import { readText } from "../runtime/reply/reply.js";
-import type { Form } from "../runtime/core/form.js";
 import type { JsonSchema } from "../runtime/output.js";
 import type { ToolCall, ToolDefinition } from "../tools/toolbox.js";
-import type { Message, ResponseFormat } from "./client.js";
+import { jsonInText } from "./adapter.js";
+import type { ResponseFormat } from "./client.js";
 
 export function grammarOver(tools: ToolDefinition[]): ResponseFormat {
   const $defs: JsonSchema = {};
@@ -62,8 +59,6 @@ function withRoom(schema: JsonSchema): JsonSchema {
   return { ...schema, $comment: " ".repeat((needed - grammarRoom(schema)) / ROOM_PER_SCHEMA_BYTE) };
 }
 
-const ANY_JSON: Form = { read: anyJson, layouts: () => [], strict: "{}", relaxed: "{}" };
-
 export function callIn(text: string, turn: number): ToolCall {
   const json = jsonIn(text);
   const { name, arguments: args, ...others } = isObject(json) ? json : ({} as JsonSchema);
@@ -79,7 +74,7 @@ const CALL = /^\s*\{\s*"name"\s*:\s*"([\w-]+)"\s*,\s*"arguments"\s*:([^]*)\}\s*$
 
 function jsonIn(text: string): unknown {
   try {
-    return unwrap(readText({ name: "", form: ANY_JSON }, text, true));
+    return jsonInText(text);
   } catch (error) {
     // A grammar lets through JSON that loses data, such as a repeated key. Passed on as text, it gets feedback.
     const [, name, args] = CALL.exec(text.replace(/^\s*<think>[^]*?<\/think>/, "")) ?? [];
@@ -95,11 +90,4 @@ function isJson(text: string): boolean {
   } catch {
     return false;
   }
-}
-
-/** The server never saw these calls as tool calls, so their results go back as the user's words. */
-export function inWords(message: Message): Message {
-  return message.role === "tool"
-    ? { role: "user", content: `Result of ${message.call.name}:\n${message.content}` }
-    : message;
 }

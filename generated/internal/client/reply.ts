@@ -28,9 +28,12 @@ const UNPARSED_CALL =
 function hasCallInText({ tools }: ClientRequest, { message }: Reply): boolean {
   if (!tools.length || message.toolCalls?.length) return false;
   const text = message.content.split("</think>").pop()!;
-  const [call] = [parseJson(text.replace(/^\s*```\w*|```\s*$/g, ""))].flat() as (Params | null)[];
+  const json = parseJson(text.replace(/^\s*```\w*|```\s*$/g, ""));
+  // Within JSON, a mark is data.
+  if (json === undefined) return CALL_MARK.test(text);
+  const [call] = [json].flat() as (Params | null)[];
   const hasArguments = (call?.["arguments"] ?? call?.["parameters"]) !== undefined;
-  return CALL_MARK.test(text) || (hasArguments && tools.some((it) => it.name === call!["name"]));
+  return hasArguments && tools.some((it) => it.name === call!["name"]);
 }
 
 /** The outcome, with the calls in its reply made ready for `dispatch`. */

@@ -8,16 +8,17 @@ import type { AnyOutputType, ToolConstraint, ToolList } from "../tools/toolbox.j
 import { configError } from "./adapter.js";
 import type { AttemptListener } from "./attempts.js";
 import type { Client, ClientRequest, Message, Mode, ResponseFormat, TextPart } from "./client.js";
-import { grammarOver, inWords } from "./grammar.js";
-import { unlessEmpty } from "./history.js";
+import { grammarOver } from "./grammar.js";
+import { inWords, unlessEmpty } from "./history.js";
 import { isAlwaysObject, withFormatInPrompt } from "./instruction.js";
 import { checkMode } from "./options.js";
 
 export interface RequestOptions {
   messages: readonly Message[];
-  system?: string | readonly TextPart[] | undefined;
+  // An SDK's interface does not fit the index signature of `TextPart`.
+  system?: string | readonly (TextPart | Pick<TextPart, "type" | "text">)[] | undefined;
   /** The SDK's own, such as `temperature`, over those of the client. */
-  parameters?: Record<string, unknown> | undefined;
+  parameters?: object | undefined;
   /** In place of the client's own, for this request only. A blank one is ignored. */
   model?: string | undefined;
   signal?: ClientRequest["signal"];
@@ -97,7 +98,7 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
     messages: historyOf(client, messages),
     system: systemParts?.map((it) => it.text).join("\n\n") ?? (system as string | undefined),
     systemParts,
-    parameters,
+    parameters: parameters as ClientRequest["parameters"],
     model: model?.trim() || undefined,
     signal,
     responseFormat: isEnforced ? format : undefined,
@@ -123,10 +124,11 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
 }
 
 function historyOf(client: Client, messages: readonly Message[]): Message[] {
-  let hasCalls = false;
+  // Results that open a history answer calls which the provider has stored.
+  let hasCalls = !client.grammar;
   return messages.map((message) => {
     if (message.role === "assistant") hasCalls = !!message.toolCalls?.length;
     // A call that was made under a grammar is text to the server, in any later request too.
-    return unlessEmpty(client.grammar && !hasCalls ? inWords(message) : message);
+    return unlessEmpty(hasCalls ? message : inWords(message));
   });
 }

@@ -6,6 +6,7 @@ import { StructuredError } from "../runtime/core/error.js";
 import type { DeepPartial } from "../runtime/stream/stream.js";
 import type { AnyOutputType, Toolbox, ToolCall, ToolResult } from "../tools/toolbox.js";
 import { running, unlessAborted, type Running } from "./abort.js";
+import { configError } from "./adapter.js";
 import { Attempts } from "./attempts.js";
 import type { Client, ClientRequest, Message, Reply, Usage } from "./client.js";
 import { askedForm, checkCount, Exchange, type StructuredOptions } from "./exchange.js";
@@ -58,6 +59,13 @@ export function streamTools<T = undefined>(
   return running(options.signal, (signal) => loop(client, { ...options, signal }, true));
 }
 
+/** An exception waits for the other calls, so that none still runs while the caller cleans up. */
+async function dispatchAll(tools: Toolbox, calls: ToolCall[]): Promise<ToolResult[]> {
+  const results = calls.map((call) => tools.dispatch(call));
+  await Promise.allSettled(results);
+  return Promise.all(results);
+}
+
 async function* loop<T>(
   client: Client,
   { tools, output, maxTurns = 10, retries = 0, ...options }: RunOptions<T>,
@@ -69,6 +77,8 @@ async function* loop<T>(
   const attempts = new Attempts(options.onAttempt);
   const messages = [...options.messages];
   let isGrammar = options.toolConstraint === "grammar";
+  if (isGrammar && tools.tools.some((it) => it.name === FINISH.name))
+    throw configError(`Under a grammar, ${FINISH.name} ends the loop. Rename your tool.`);
   const definitions: Toolbox["definitions"] = (...given) => [
     ...tools.definitions(...given),
     FINISH,
@@ -85,13 +95,16 @@ async function* loop<T>(
     });
   }
 
-  const end = (value: unknown, { message }: Reply): Run<T> => ({
-    value: value as T,
-    text: message.content,
-    messages: [...messages, message],
-    usage: attempts.usage,
-    attempts: attempts.count,
-  });
+  function* end(value: unknown, { message }: Reply): Generator<RunEvent<T>, Run<T>> {
+    if (type) yield { type: "partial", partial: value as DeepPartial<T> };
+    return {
+      value: value as T,
+      text: message.content,
+      messages: [...messages, message],
+      usage: attempts.usage,
+      attempts: attempts.count,
+    };
+  }
 
   for (let turn = 0; ; turn++) {
     if (turn >= maxTurns && offered.tools.length)
@@ -120,17 +133,20 @@ async function* loop<T>(
       continue;
     }
     if (!reply.toolCalls.length) {
-      if (!type) return end(undefined, reply);
+      if (!type) return yield* end(undefined, reply);
       const result = type.safeFromText(reply.message.content);
-      if (result.ok && !result.prose) return end(result.value, reply);
-      messages.push(reply.message, { role: "user", content: "Give your final answer as JSON." });
+      if (result.ok && !result.prose) return yield* end(result.value, reply);
+      const isWrong = !result.ok && result.error.kind === "invalid";
+      const content = isWrong ? result.error.feedback() : "Give your final answer as JSON.";
+      messages.push(reply.message, { role: "user", content });
       break;
     }
     for (const call of reply.toolCalls) yield { type: "call", call };
     const results = await unlessAborted(options.signal, () =>
-      Promise.all(reply.toolCalls.map((call) => tools.dispatch(call))),
+      dispatchAll(tools, reply.toolCalls),
     ).catch((error) => {
-      throw options.signal?.aborted && error instanceof StructuredError
+      // A tool's own request to a model has its own account.
+      throw error instanceof StructuredError && error.attempts === undefined
         ? attempts.attachTo(error)
         : error;
     });
@@ -145,7 +161,7 @@ async function* loop<T>(
     // A forced tool's call would need a result before the conversation could go on.
     const { message } = answer.reply;
     const content = JSON.stringify(message.toolCalls?.[0]?.arguments);
-    return end(
+    return yield* end(
       answer.value,
       content ? { ...answer.reply, message: { role: "assistant", content } } : answer.reply,
     );

@@ -8,7 +8,8 @@ import { configError } from "./adapter.js";
 import type { Client, ClientRequest, Reply } from "./client.js";
 
 export type Outcome =
-  { reply: Reply; error?: undefined } | { reply?: Reply | undefined; error: StructuredError };
+  | { reply: Reply; error?: undefined; isUnsent?: undefined }
+  | { reply?: Reply | undefined; error: StructuredError; isUnsent?: true };
 
 const FAILURES = {
   length: ["truncated", "The reply was cut off"],
@@ -49,7 +50,8 @@ function adviceOn(message: string, { responseFormat, tools }: ClientRequest): st
     : "";
 }
 
-export function send(client: Client, request: ClientRequest): Promise<Outcome> {
+export async function send(client: Client, request: ClientRequest): Promise<Outcome> {
+  if (request.signal?.aborted) return { error: abortError(request.signal), isUnsent: true };
   return unlessAborted(request.signal, async () => client.complete(request)).then(
     outcomeOf,
     (cause) => failureOf(cause, request),
@@ -63,6 +65,7 @@ export async function* sendStreaming<Item>(
   show: (piece: string) => Item | undefined,
 ): AsyncGenerator<Item, Outcome> {
   if (!client.stream) throw configError("This client cannot stream. Use requestStructured.");
+  if (request.signal?.aborted) return send(client, request);
   let source: AsyncIterator<string | Reply> | undefined;
   let reply: Reply | undefined;
   try {

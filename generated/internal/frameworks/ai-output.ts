@@ -2,6 +2,7 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 // An output type as the `output` of the Vercel AI SDK.
+import type { Reply } from "../client/client.js";
 import { StructuredError } from "../runtime/core/error.js";
 import type { Target } from "../runtime/core/form.js";
 import type { OutputType, RootSchema } from "../runtime/output.js";
@@ -16,6 +17,16 @@ export interface AiOutput<T> {
   createElementStreamTransform(): undefined;
 }
 
+/** By the SDK's finish reason. */
+const FAILURES: Record<
+  string,
+  [stop: Reply["stop"], kind: StructuredError["kind"], message: string]
+> = {
+  length: ["length", "truncated", "The reply was cut off at the token limit."],
+  "content-filter": ["refusal", "refusal", "The model refused, or its reply was filtered."],
+  error: ["other", "api", "The reply ended with an error."],
+};
+
 export function aiOutput<T, Built extends Target>(
   type: OutputType<T, Built>,
   options: { target?: Built } = {},
@@ -26,12 +37,19 @@ export function aiOutput<T, Built extends Target>(
     name: "object",
     responseFormat: Promise.resolve({ type: "json", name: form.name, schema: form.schema() }),
     async parseCompleteOutput({ text }, { finishReason }) {
-      const error = stopError(finishReason);
-      const result = error ? { error, value: undefined } : form.safeFromText(text);
+      const failure = FAILURES[finishReason];
+      const result = failure
+        ? { error: new StructuredError(failure[1], failure[2]), value: undefined }
+        : form.safeFromText(text);
       if (!result.error) return result.value as T;
       // The SDK returns no result beside an error, so the reply would be lost.
-      const reply = { message: { role: "assistant", content: text }, stop: finishReason };
-      throw Object.assign(result.error, { reply });
+      const stop = failure?.[0] ?? "done";
+      result.error.reply = {
+        message: { role: "assistant", content: text },
+        stop,
+        reason: finishReason,
+      };
+      throw result.error;
     },
     async parsePartialOutput({ text }) {
       const partial = partialOf(text);
@@ -42,16 +60,6 @@ export function aiOutput<T, Built extends Target>(
     },
     createElementStreamTransform: () => undefined,
   };
-}
-
-function stopError(reason: string): StructuredError | undefined {
-  if (reason === "length")
-    return new StructuredError("truncated", "The reply was cut off at the token limit.");
-  if (reason === "content-filter")
-    return new StructuredError("refusal", "The model refused, or its reply was filtered.");
-  return reason === "error"
-    ? new StructuredError("api", "The reply ended with an error.")
-    : undefined;
 }
 
 /** The SDK hands over all the text so far. Only the new part is read, unless it is another reply's. */

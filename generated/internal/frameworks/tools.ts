@@ -2,7 +2,7 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 // A toolbox as separate tools, for a framework that runs the loop itself.
-import { forOpenai } from "../client/tool-schemas.js";
+import { forOpenai } from "../client/providers/tool-schemas.js";
 import type { Target } from "../runtime/core/form.js";
 import { ToolError } from "../tools/error.js";
 import { inForm, type AnyOutputType } from "../tools/tool.js";

@@ -175,10 +175,10 @@ type Unmarked<P, All = P> = P extends unknown
     : never
   : never;
 
-/** A class such as `Buffer` passes for a scalar, but may have been left out. */
+/** A class such as `Buffer` passes for a scalar, as does `"a" & string[]`, but may have been left out. */
 type Kept<S, P> =
   "left out" extends Marks<P>
-    ? S extends Date | Uint8Array | { href: string }
+    ? S extends Date | Uint8Array | { href: string } | readonly unknown[]
       ? Extract<S, P>
       : S
     : S;
@@ -220,7 +220,13 @@ type Elements<T extends readonly unknown[]> = "0" extends keyof T
 
 /** In `[unknown, ...unknown[]] & string[]`, the items say more than the element does. */
 type Element<Own, Item> =
-  IsUnknown<Own> extends true ? Item : [Item] extends [Extract<Own, Scalar>] ? Item : Own;
+  IsUnknown<Own> extends true
+    ? Item
+    : IsUnknown<Item> extends true
+      ? Own
+      : [Item] extends [Extract<Own, Scalar>]
+        ? Item
+        : Own;
 
 type Fields<T> = {
   [
@@ -286,10 +292,13 @@ type EachParsed<S, P, Name, LooksAhead> = P extends unknown
   ? Chosen<Matches<S, P>, Name, LooksAhead>
   : never;
 
+/** The compiler keeps the result of a conditional type, but would work out a bare `keyof` for each pair. */
+type PartNames<T> = T extends unknown ? keyof Parts<T> : never;
+
 /** The pairs of members with the same keys and the same scalars under them. */
 type Matches<S, P> = S extends unknown
   ? P extends unknown
-    ? Same<keyof Parts<S>, keyof Parts<P>> extends true
+    ? Same<PartNames<S>, PartNames<P>> extends true
       ? false extends Alike<Inside<Parts<S>, Parts<P>, "">>
         ? never
         : Pair<S, P, "">

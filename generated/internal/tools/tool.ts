@@ -76,3 +76,12 @@ export function withOwnChoices(given: Tool<any, never>, lists: ChoiceLists): Too
   const own = Object.entries(lists).filter(([name]) => given.parameters.choices.includes(name));
   return own.length ? given.withChoices(Object.fromEntries(own)) : given;
 }
+
+export function withContext(given: Tool<any, never>, context: unknown): Tool<any, never> {
+  return {
+    ...given,
+    needsContext: false,
+    run: (args) => given.run(args, context as never),
+    withChoices: (lists) => withContext(given.withChoices(lists), context),
+  };
+}

@@ -9,7 +9,7 @@ import { findRounded } from "../runtime/core/losses.js";
 import { listed } from "../runtime/core/unions.js";
 import type { Json, JsonSchema, ListsFor, RootSchema } from "../runtime/output.js";
 import { isToolError } from "./error.js";
-import { inForm, withOwnChoices, type AnyOutputType, type Tool } from "./tool.js";
+import { inForm, withContext, withOwnChoices, type AnyOutputType, type Tool } from "./tool.js";
 
 export { ToolError } from "./error.js";
 export { inForm, tool, type AnyOutputType, type Tool } from "./tool.js";
@@ -72,6 +72,8 @@ export interface ToolList {
 
 /** `Context` is what all of its tools need. */
 export interface Toolbox<Context = unknown, Names extends string = never> extends ToolList {
+  /** With the context and the choices that they were given, so they can join another toolbox. */
+  readonly tools: readonly Tool<any, Context, never, Names>[];
   /** A `ToolError` is feedback for the model. Whatever else the function throws is thrown here too. */
   readonly dispatch: undefined extends Context
     ? (call: ToolCall) => Promise<ToolResult>
@@ -104,11 +106,12 @@ function create(
   tools: readonly Tool<any, never>[],
   given: { context: unknown } | undefined,
 ): unknown {
+  const ready = given ? tools.map((it) => withContext(it, given.context)) : tools;
   const box: Toolbox<unknown, string> = {
-    tools,
+    tools: ready as Toolbox<unknown, string>["tools"],
     definitions: (client, constraint = "none", reserved = {}) =>
       definitionsOf(tools, formFor(client, constraint), constraint, reserved),
-    dispatch: (call) => dispatch(tools, call, given),
+    dispatch: (call) => dispatch(ready, call),
     with: (context) => create(tools, { context }) as Toolbox<unknown, string>,
     withChoices(lists: ChoiceLists) {
       const unknown = Object.keys(lists).find(
@@ -163,11 +166,7 @@ function spend(budget: Budget, spent: Map<string, number>): boolean {
   return true;
 }
 
-async function dispatch(
-  tools: readonly Tool<any, never>[],
-  call: ToolCall,
-  given: { context: unknown } | undefined,
-): Promise<ToolResult> {
+async function dispatch(tools: readonly Tool<any, never>[], call: ToolCall): Promise<ToolResult> {
   const refuse = (error: StructuredError, content = error.feedback()): ToolResult => ({
     role: "tool",
     call,
@@ -181,7 +180,7 @@ async function dispatch(
       new StructuredError("invalid", `There is no tool named ${show(call.name)}; use ${names}.`),
     );
   }
-  if (found.needsContext && !given)
+  if (found.needsContext)
     throw new StructuredError(
       "config",
       `The tool ${found.name} needs a context. Give it with tools.with(context).`,
@@ -191,7 +190,7 @@ async function dispatch(
 
   let value: Json;
   try {
-    value = await found.run(args.value, given?.context as never);
+    value = await found.run(args.value);
   } catch (cause) {
     if (!isToolError(cause)) throw cause;
     return refuse(new StructuredError("invalid", cause.message, [], { cause }), cause.message);

@@ -35,8 +35,9 @@ export interface StructuredError {
   /** The last reply that came. */
   reply?: {
     message: { role: "assistant"; content: string };
-    stop: string;
+    stop: "done" | "length" | "refusal" | "invalid" | "unparsed" | "other";
     reason?: string | undefined;
+    usage?: StructuredError["usage"] | undefined;
     raw?: unknown;
   };
   /** Summed over all attempts. */
