@@ -10,8 +10,9 @@ import { orList } from "../text.js";
 import { printError, printNotice, printProgress, printRebuild, summary } from "./print.js";
 
 // Node 20 spends half of a build's processor time on optimising code that is nearly done running.
-// Later versions have a cheaper tier for that, and no such flag.
-if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=300000");
+// Later versions have a cheaper tier for that, and other flags.
+if (process.version.startsWith("v20."))
+  setFlagsFromString("--interrupt-budget=200000 --no-turbo-inlining");
 
 interface Flags extends Options {
   type?: string[];

@@ -10,7 +10,7 @@ import { checkUnions } from "../targets/check.js";
 import { rulesFor } from "../targets/index.js";
 import { checkLimits, measure, type Schema } from "../targets/limits.js";
 import { plainForm, type Lowered, type Subject } from "../targets/lower.js";
-import { plain as plainRules } from "../targets/plain.js";
+import { plain as plainRules } from "../targets/providers/plain.js";
 import type { Overrides } from "../targets/rules.js";
 import type { ParserOnly } from "../emit/schema/parser-only.js";
 import { checkSize } from "../targets/size.js";

@@ -9,7 +9,7 @@ import {
   type Constraints,
 } from "../model/constraints.js";
 import { joinText } from "../model/shape.js";
-import { plain } from "../targets/plain.js";
+import { plain } from "../targets/providers/plain.js";
 import type { Part } from "./parts.js";
 import { unicodePattern } from "./document/patterns.js";
 

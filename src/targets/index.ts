@@ -1,10 +1,10 @@
 import type { Target } from "../model/shape.js";
-import { anthropic } from "./anthropic.js";
-import { gemini } from "./gemini.js";
-import { openai } from "./openai.js";
-import { plain } from "./plain.js";
+import { anthropic } from "./providers/anthropic.js";
+import { gemini } from "./providers/gemini.js";
+import { openai } from "./providers/openai.js";
+import { plain } from "./providers/plain.js";
 import type { Overrides, Rules } from "./rules.js";
-import { selfhosted } from "./selfhosted.js";
+import { selfhosted } from "./providers/selfhosted.js";
 
 const RULES: Record<Target, Rules> = { openai, anthropic, gemini, selfhosted, plain };
 

@@ -10,10 +10,18 @@ import type { Rules } from "./rules.js";
 
 const MAX_BYTES = 1_000_000;
 
+const texts = new WeakMap<Schema, string>();
+
+/** Made once, to be both measured and embedded. */
+export function jsonOf(schema: Schema): string {
+  if (!texts.has(schema)) texts.set(schema, JSON.stringify(schema));
+  return texts.get(schema)!;
+}
+
 const sizes = new WeakMap<Schema, number>();
 
 export function bytesOf(schema: Schema): number {
-  if (!sizes.has(schema)) sizes.set(schema, Buffer.byteLength(JSON.stringify(schema)));
+  if (!sizes.has(schema)) sizes.set(schema, Buffer.byteLength(jsonOf(schema)));
   return sizes.get(schema)!;
 }
 

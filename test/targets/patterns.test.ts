@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { grammarPattern } from "../../src/targets/grammar-patterns.js";
-import { simplePattern } from "../../src/targets/patterns.js";
+import { grammarPattern } from "../../src/targets/providers/grammar-patterns.js";
+import { simplePattern } from "../../src/targets/providers/patterns.js";
 import { grammarRefuses } from "../support/judges.js";
 import { randomPatterns } from "../support/random-patterns.js";
 

@@ -3,6 +3,7 @@ import type { Budget, Form } from "../../../templates/runtime/core/form.js";
 import type { Schema, Usage } from "../../targets/limits.js";
 import type { Lowered } from "../../targets/lower.js";
 import { optionalKeysOf } from "../../targets/rules.js";
+import { jsonOf } from "../../targets/size.js";
 import { block, jsonLiteral, pascalCase, stringLiteral } from "../code.js";
 import { slotsOf } from "../../model/graph.js";
 import { membersOf } from "../../model/shape.js";
@@ -51,10 +52,10 @@ export function definitionCode(
   const plain = forms.find((it) => it.form.rules.target === "plain")!.form;
   const roots = forms.map(({ form }) => readers.reader(form.shape, name, form, plain));
   const texts = forms.map((it) => ({
-    strict: JSON.stringify(it.strict),
-    relaxed: JSON.stringify(it.relaxed),
+    strict: jsonOf(it.strict),
+    relaxed: jsonOf(it.relaxed),
   }));
-  const all = texts.flatMap(Object.values);
+  const all = texts.flatMap((it) => [it.strict, it.relaxed]);
   const choices = choicesIn(forms);
   const entries = forms.map((it, i) => {
     const { target } = it.form.rules;
@@ -102,7 +103,9 @@ function enumRoomOf({ form, usages }: EmittedForm): Partial<Form> {
 }
 
 export function choicesIn(forms: EmittedForm[]): string[] {
-  const { shape, graph } = forms.find((it) => it.form.rules.target === "plain")!.form;
+  const { form, strict } = forms.find((it) => it.form.rules.target === "plain")!;
+  if (!jsonOf(strict).includes("choices")) return [];
+  const { shape, graph } = form;
   const shapes = [shape, ...[...graph.paths.keys()].flatMap(slotsOf).map((it) => it.shape)];
   return [...new Set(choicesOf(shapes.flatMap(membersOf)))];
 }

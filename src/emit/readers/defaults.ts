@@ -4,7 +4,7 @@ import { withoutDefaults, type Graph } from "../../model/graph.js";
 import { childPath } from "../../diagnostics/problem.js";
 import { membersOf, type Default, type Field, type Shape } from "../../model/shape.js";
 import { plainForm, type Lowered } from "../../targets/lower.js";
-import { plain } from "../../targets/plain.js";
+import { plain } from "../../targets/providers/plain.js";
 import { optionalKeysOf } from "../../targets/rules.js";
 import { evaluate, type Rooted } from "./evaluate.js";
 

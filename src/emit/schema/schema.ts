@@ -18,7 +18,7 @@ import {
 } from "../../model/shape.js";
 import type { WireSchema } from "../../targets/limits.js";
 import { plainForm, type Lowered } from "../../targets/lower.js";
-import { plain } from "../../targets/plain.js";
+import { plain } from "../../targets/providers/plain.js";
 import { asSent } from "../../targets/rules.js";
 import { defaultIn } from "../readers/defaults.js";
 import { describeParts, partsOf } from "./parts.js";

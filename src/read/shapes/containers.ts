@@ -13,7 +13,8 @@ import type { Origin } from "../trace/origin.js";
 import { kindOf, type Kind } from "./kinds.js";
 import type { Refusal } from "./scalars.js";
 import { perSession, type Session } from "../session.js";
-import { checkApplied, constraintsFor, describe } from "./shapes.js";
+import { checkApplied, constraintsFor } from "./applied-tags.js";
+import { describe } from "./members.js";
 import { idOf, isLib, sourceOf, ts, type TS } from "../compiler/ts.js";
 import { builtinName } from "../compiler/questions.js";
 

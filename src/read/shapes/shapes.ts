@@ -1,31 +1,32 @@
 // A checked type and the way it was written, to a shape.
 import { annotationToPaste } from "../../diagnostics/problem.js";
-import {
-  CONSTRAINTS,
-  contradiction,
-  withConstraint,
-  type Constraints,
-} from "../../model/constraints.js";
+import type { Constraints } from "../../model/constraints.js";
 import {
   joinText,
   membersOf,
   unionOf,
   type Decoded,
-  type Literal,
   type Member,
   type Shape,
 } from "../../model/shape.js";
 import { inheritConstraints } from "../trace/wider-types.js";
+import {
+  checkHiddenConstraints,
+  constraintsFor,
+  isNullishOrigin,
+  reportUnapplied,
+} from "./applied-tags.js";
+import { describe, meaningOf, mergeMembers, type Alternative } from "./members.js";
 import { containerOf, type Place } from "./containers.js";
 import { codecsFor, includesAll, type DeclaredCodec } from "./codecs.js";
 import { isConstraining, withoutDescription, type Doc } from "../comments/docs.js";
-import { isEquivalent, matchOrigins, type Match } from "../trace/match.js";
+import { matchOrigins, type Match } from "../trace/match.js";
 import { typeOfOrigin, type Origin } from "../trace/origin.js";
 import { leavesNothing, membersToLeaveOut, noteLeftOut } from "./data-only.js";
 import { impossibleMembers } from "./impossible.js";
 import { isAnyJson, isNull } from "./json-unions.js";
 import { constraintsInOrigins } from "../trace/hidden-constraints.js";
-import { decodedAs, enumMemberOf, scalarOf, type Refusal } from "./scalars.js";
+import { decodedAs, scalarOf, type Refusal } from "./scalars.js";
 import { perSession, type Session } from "../session.js";
 import { idOf, sourceOf, ts, type TS } from "../compiler/ts.js";
 import { isErrorType } from "../compiler/internals.js";
@@ -41,12 +42,6 @@ export interface Reading {
   shape: Shape;
   /** The docs that cover the whole shape, outermost first. */
   docs: Doc[];
-}
-
-interface Alternative {
-  member: Member;
-  docs: Doc[];
-  match: Match;
 }
 
 const bareReadings = perSession(() => new Map<string, Reading>());
@@ -194,11 +189,6 @@ function readAnyJson(
   return { shape: { kind: "any", accepts, spelledOut: true, description: describe(docs) }, docs };
 }
 
-function isNullishOrigin(origin: Origin): boolean {
-  const type = typeOfOrigin(origin);
-  return !!type && isNullish(type);
-}
-
 /** The checker folds `"calm" | "firm" | string` into `string`. The words still tell a model what is usual. */
 function suggestions(
   session: Session,
@@ -271,10 +261,6 @@ function readWire(
   return members.map((it) => ({ member: { ...it, codec }, docs: all, match }));
 }
 
-export function describe(docs: Doc[]): string | undefined {
-  return docs.length ? joinText(...docs.map((doc) => doc.description)) : undefined;
-}
-
 function readMember(
   session: Session,
   match: Match,
@@ -330,173 +316,4 @@ export function refuse(
     fix: fix + annotationToPaste(field && sourceOf(field), "@ignore"),
   });
   return REFUSED;
-}
-
-export function constraintsFor(
-  session: Session,
-  docs: Doc[],
-  kind: string,
-  base: Constraints,
-  applied: Set<object>,
-): Constraints {
-  let constraints = base;
-  for (const tag of docs.flatMap((doc) => doc.constraints)) {
-    if (CONSTRAINTS[tag.keyword].on !== kind) continue;
-    applied.add(tag);
-    constraints = withConstraint(constraints, { keyword: tag.keyword, value: tag.value });
-    const conflict = contradiction(constraints);
-    if (conflict)
-      session.report({
-        at: tag.at,
-        code: "empty-type",
-        message: `No value meets both ${conflict}.`,
-        fix: "Correct one of them.",
-      });
-  }
-  return constraints;
-}
-
-const NEEDS = {
-  number: "a number",
-  string: "a string",
-  array: "an array, a tuple, a Set or a Map",
-  record: "a Record with no other keys",
-};
-
-/** A tag must constrain at least one member, unless that member was taken out of the union. */
-function reportUnapplied(
-  session: Session,
-  type: TS.Type,
-  matches: Match[],
-  fieldDocs: Doc[],
-  unmatched: Origin[],
-  applied: Set<object>,
-): void {
-  const excluded = unmatched.filter((it) => !isNullishOrigin(it) && !isCovered(session, it, type));
-  for (const doc of new Set([...fieldDocs, ...matches.flatMap((it) => it.origin.docs)])) {
-    if (excluded.some((it) => it.docs.includes(doc))) continue;
-    checkApplied(session, doc, applied, () =>
-      session.checker.typeToString(session.checker.getNonNullableType(type)),
-    );
-  }
-}
-
-/** Part of the type after all, as a `string` is of `unknown`. */
-function isCovered({ checker }: Session, origin: Origin, type: TS.Type): boolean {
-  const own = typeOfOrigin(origin);
-  return !!own && checker.isTypeAssignableTo(own, type);
-}
-
-export function checkApplied(
-  session: Session,
-  doc: Doc,
-  applied: Set<object>,
-  typeText: () => string,
-): void {
-  if (doc.inherited) return;
-  if (doc.foreign) for (const fault of doc.faults) session.reject(doc, fault);
-  const cannotApply = (name: string, at: Doc["constraints"][number]["at"], needs: string): void =>
-    session.reject(doc, {
-      at,
-      code: "tag",
-      message: `@${name} cannot apply to ${typeText()}: it needs ${needs}.`,
-      fix: "Remove the tag. To constrain an array's items, put the tag on an alias of the item type.",
-    });
-  for (const tag of doc.constraints)
-    if (!applied.has(tag)) cannotApply(tag.keyword, tag.at, NEEDS[CONSTRAINTS[tag.keyword].on]);
-  if (doc.open && !applied.has(doc.open))
-    cannotApply("additionalProperties", doc.open.at, "an object type without an index signature");
-  if (doc.depth && !applied.has(doc.depth))
-    cannotApply("maxDepth", doc.depth.at, "a recursive type");
-}
-
-function checkHiddenConstraints(
-  session: Session,
-  { type, origin }: Match,
-  docs: Doc[],
-  place: Place,
-): void {
-  const { checker } = session;
-  if (isNullish(type)) return;
-  const isLike = (other: TS.Type): boolean =>
-    withPlaceholders(type).some((it) => isEquivalent(checker, it, other));
-  const hidden = origin.parts
-    .flatMap((part) => part.hiddenConstraints ?? [])
-    .find((it) => !docs.includes(it.doc) && alternativesOf(it.type).some(isLike));
-  if (!hidden) return;
-  session.report({
-    at: sourceOf(place.node),
-    code: "untraced-constraint",
-    message: `The constraints on ${hidden.name} may apply to this ${checker.typeToString(type)}, but cannot be traced to it.`,
-    fix: "Write this type out, or give the function or constant that it comes from a type annotation.",
-  });
-}
-
-function withPlaceholders(type: TS.Type): TS.Type[] {
-  if (type.flags & ts.TypeFlags.StringMapping)
-    return [type, ...withPlaceholders((type as TS.StringMappingType).type)];
-  return type.flags & ts.TypeFlags.TemplateLiteral
-    ? [type, ...(type as TS.TemplateLiteralType).types.flatMap(withPlaceholders)]
-    : [type];
-}
-
-/** Gathers literals into one enum, puts `null` last, and gives each member the descriptions that are its alone. */
-function mergeMembers(session: Session, alternatives: Alternative[], common: Doc[]): Member[] {
-  const members: Member[] = [];
-  const seen = new Set<unknown>();
-  const literals = new Map<Literal, string | undefined>();
-  let enumAt = -1;
-  for (const { member, docs, match } of alternatives) {
-    const description = joinText(
-      describe(docs.filter((doc) => !common.includes(doc))),
-      member.description,
-    );
-    if (member.kind === "enum" && !member.codec) {
-      const [value] = member.values as [Literal];
-      if (enumAt < 0) enumAt = members.push(member) - 1;
-      literals.set(
-        value,
-        joinText(literals.get(value), meaningOf(session, value, match.type), description),
-      );
-      continue;
-    }
-    const identity =
-      member.kind === "ref" ? member.to : JSON.stringify({ ...member, name: undefined });
-    if (!seen.has(identity))
-      members.push(description && member.kind !== "null" ? { ...member, description } : member);
-    seen.add(identity);
-  }
-  if (enumAt >= 0) members.splice(enumAt, 1, ...literalMembers(literals));
-  return members.toSorted((a, b) => Number(a.kind === "null") - Number(b.kind === "null"));
-}
-
-/** A numeric enum's values mean nothing to a model without their names. */
-function meaningOf(session: Session, value: Literal, type: TS.Type): string | undefined {
-  const member = enumMemberOf(type);
-  if (!member) return undefined;
-  const name = typeof value === "number" ? (member.name as TS.Identifier).text : undefined;
-  const docs = session.docsOf(member);
-  for (const doc of docs) checkApplied(session, doc, new Set(), () => "an enum member");
-  return [name, describe(docs)].filter(Boolean).join(": ") || undefined;
-}
-
-function literalMembers(literals: Map<Literal, string | undefined>): Member[] {
-  const notes = (values: Literal[]): string | undefined => {
-    const byNote = new Map<string | undefined, string[]>();
-    for (const value of values) {
-      const text = JSON.stringify(value);
-      if (!byNote.get(literals.get(value))?.push(text)) byNote.set(literals.get(value), [text]);
-    }
-    return joinText(...[...byNote].map(([note, texts]) => note && `${texts.join(", ")} = ${note}`));
-  };
-  const isBoolean = literals.has(true) && literals.has(false);
-  // Providers take only enums whose values are of one type.
-  const kinds = [...new Set([...literals.keys()].map((it) => typeof it))];
-  return kinds.map((kind) => {
-    const values = [...literals.keys()].filter((it) => typeof it === kind);
-    const description = notes(values);
-    return kind === "boolean" && isBoolean
-      ? { kind, description }
-      : { kind: "enum", values, description };
-  });
 }

@@ -1,8 +1,8 @@
 // What llama.cpp, Ollama and vLLM's xgrammar all take.
-import { LEAST_GRAMMAR_ROOM } from "../../templates/runtime/grammar-size.js";
-import { has, limitOf, type Constraints } from "../model/constraints.js";
+import { LEAST_GRAMMAR_ROOM } from "../../../templates/runtime/grammar-size.js";
+import { has, limitOf, type Constraints } from "../../model/constraints.js";
 import { grammarPattern, MAX_REPEATS } from "./grammar-patterns.js";
-import { atMost, patterns, type Condition, type Rules } from "./rules.js";
+import { atMost, patterns, type Condition, type Rules } from "../rules.js";
 
 const NATIVE_FORMATS: unknown[] = ["date-time", "date", "time", "uuid"];
 

@@ -1,4 +1,4 @@
-import type { Rules } from "./rules.js";
+import type { Rules } from "../rules.js";
 
 /** Ordinary JSON and ordinary JSON Schema. */
 export const plain: Rules = {

@@ -1,5 +1,5 @@
 import { simplePattern } from "./patterns.js";
-import { atMost, COMMON_FORMATS, formats, patterns, type Rules } from "./rules.js";
+import { atMost, COMMON_FORMATS, formats, patterns, type Rules } from "../rules.js";
 
 export const anthropic: Rules = {
   target: "anthropic",

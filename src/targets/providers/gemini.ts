@@ -1,4 +1,4 @@
-import { atMost, formats, type Rules } from "./rules.js";
+import { atMost, formats, type Rules } from "../rules.js";
 
 /** Large item counts make a schema "too complex", without a published figure. */
 const MAX_ITEM_COUNT = 50;

@@ -1,5 +1,5 @@
 import { simplePattern } from "./patterns.js";
-import { COMMON_FORMATS, formats, patterns, type Rules } from "./rules.js";
+import { COMMON_FORMATS, formats, patterns, type Rules } from "../rules.js";
 
 export const openai: Rules = {
   target: "openai",
