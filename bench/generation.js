@@ -119,18 +119,20 @@ async function race(label, { project, shapes, args = [] }, rounds) {
   ];
 }
 
+let edits = 0;
+
 /** From saving one file to the line that says its output is written. */
 async function watchRace(project, ...args) {
   const child = spawn(process.execPath, [CLI, "--watch", ...args], { cwd: project.dir });
   await once(child.stdout, "data");
   const original = readFileSync(project.path("src/types0.ts"), "utf8");
-  let edits = 0;
   const edit = async () => {
     await sleep(100);
     return elapsed(async () => {
       project.write({ "src/types0.ts": original.replace("{", `{ edit${edits++}: string;`) });
       let output = "";
-      while (!/ 4 written/.test(output)) [output] = await once(child.stdout, "data");
+      while (!/ 4 written|Failed/.test(output)) [output] = await once(child.stdout, "data");
+      assert.doesNotMatch(String(output), /Failed/);
     });
   };
   const t = await interleaved({ edit, peer: () => elapsed(() => peer(project)) }, 9);
