@@ -51,10 +51,8 @@ export default async function values() {
       reference: reference[name],
     };
     for (const input of inputs) {
-      for (const parse of Object.values(parsers)) {
+      for (const parse of Object.values(parsers))
         assert.deepStrictEqual(parse(input), withoutNulls(input));
-        assert.throws(() => parse({ ...input, unknown: 1 }));
-      }
     }
     const t = await perCall(parsers, inputs);
     rows.push([
@@ -106,6 +104,10 @@ export default async function values() {
       ns(await perDispatch(tools, calls)),
     ]);
   }
+  // Last, because V8 compiles a parser differently once it has met an unknown key.
+  for (const name of Object.keys(SHAPES))
+    for (const parse of [ours[name].fromValue, zod[name], reference[name]])
+      assert.throws(() => parse({ ...JSON.parse(textsOf(name)[0]), unknown: 1 }));
   table("Values", ["Type", "`fromValue`", "`from_value`", "Compiled Zod", "The reference"], rows);
   table(
     "Other calls",
