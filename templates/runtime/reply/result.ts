@@ -1,0 +1,32 @@
+// From the JSON that a reply gives as its answer to the caller's result.
+import type { Attempt } from "../core/context.js";
+import { StructuredError, type Issue } from "../core/error.js";
+import { failed, type NamedForm, type Result } from "../core/form.js";
+import { findLoss } from "../core/losses.js";
+import { repairsOf, type Repair } from "../core/repair.js";
+import type { Lone } from "./lone.js";
+import { readValue } from "./root.js";
+
+export function readLone(
+  type: NamedForm,
+  lone: Lone,
+  repair: boolean,
+  prose: string,
+): Result<unknown> {
+  const loss = lone.text && findLoss(lone.text, lone.json);
+  if (loss) throw malformed([loss]);
+  return resultOf(readValue(type, lone.json, repair), lone.repairs, prose);
+}
+
+export function resultOf(
+  { value, context }: Attempt,
+  made?: Repair[],
+  prose?: string,
+): Result<unknown> {
+  if (context.failures) return failed(context);
+  const repairs = repairsOf(context, made);
+  return prose ? { ok: true, value, repairs, prose } : { ok: true, value, repairs };
+}
+
+export const malformed = (issues: Issue[]): StructuredError =>
+  new StructuredError("invalid", "The answer is not well-formed JSON:", issues);
