@@ -1,20 +1,28 @@
 // One full build: settings, compiler, Prettier, folder. Watch mode keeps a builder, and so a warm compiler.
 import type { Invocation } from "../config/invocation.js";
 import { loadSettings, type Settings } from "../config/load.js";
-import { Disk } from "../io/disk.js";
+import { digest, Disk } from "../io/disk.js";
 import { Stop } from "../diagnostics/errors.js";
 import { noteOwnFiles } from "../io/package.js";
-import { keepCompiledCode } from "../read/compiler/load.js";
-import { ParseCache, readModel } from "../read/index.js";
+import { keepStartupCaches } from "../io/startup.js";
+import { ParseCache, readModel, type Earlier, type Layout } from "../read/index.js";
 import { writeCache, type Cached } from "./cache.js";
-import { compile, type Emitted, type Output } from "../compile/files.js";
+import { compile, type Output, type PartCache } from "../compile/files.js";
+import { Emitted } from "./emitted.js";
 import { applyChanges, normalized, planChanges, readFolder } from "./folder.js";
-import { format, type Formatted } from "./format.js";
+import { format, hasConfig, type Formatted } from "./format.js";
 import type { GenerateResult } from "./generate.js";
-import { jobOf } from "./job.js";
+import { HeadStart, isWorthAThread } from "./head-start.js";
+import { destinationOf, jobOf } from "./job.js";
 import { whileLocked } from "./lock.js";
 import { ownedPaths } from "./ownership.js";
 import { recordOf, type BuildRecord } from "./record.js";
+
+interface Contents {
+  folder: string;
+  texts: Map<string, string>;
+  digests: Record<string, string>;
+}
 
 export class Builder {
   /** Of the last build, whether or not it succeeded. */
@@ -23,12 +31,23 @@ export class Builder {
   readonly #invocation: Invocation;
   readonly #parsed = new ParseCache();
   readonly #emitted: Emitted | undefined;
+  readonly #earlier: Earlier | undefined;
   #formatted: Formatted | undefined;
+  #headStart: HeadStart | undefined;
+  #hasBuilt = false;
+  /** The output folder, as the last build left it. */
+  #left: Contents | undefined;
 
-  constructor(invocation: Invocation, cached: Cached | undefined, emitted?: Emitted) {
-    this.#emitted = emitted;
+  constructor(invocation: Invocation, cached: Cached | undefined, isWatching = false) {
+    this.#emitted = isWatching ? new Emitted() : undefined;
+    this.#earlier = isWatching ? new Map() : undefined;
     this.#invocation = invocation;
     this.#formatted = cached?.formatted;
+  }
+
+  /** For when something else has changed the output. */
+  forgetOutput(): void {
+    this.#left = undefined;
   }
 
   async build(): Promise<GenerateResult> {
@@ -37,6 +56,9 @@ export class Builder {
     try {
       return await this.#build(disk);
     } finally {
+      this.#headStart?.stop();
+      this.#headStart = undefined;
+      this.#hasBuilt = true;
       this.#invocation.progress?.(undefined);
       if (!this.record.output) this.record = { inputs: disk.facts() };
     }
@@ -44,15 +66,36 @@ export class Builder {
 
   async #build(disk: Disk): Promise<GenerateResult> {
     const { check, notify, progress } = this.#invocation;
-    if (!check) keepCompiledCode();
+    if (!check) keepStartupCaches();
     const settings = loadSettings(this.#invocation, disk);
     noteOwnFiles(disk);
-    const model = readModel({ ...settings, progress }, disk, this.#parsed);
+    const model = readModel(
+      {
+        ...settings,
+        progress,
+        earlier: this.#earlier,
+        onProject: (count, layout) => this.#startAhead(count, layout, settings, disk),
+        onOutput: (it) => this.#headStart?.offer(it),
+      },
+      disk,
+      this.#parsed,
+    );
     progress?.("Making schemas and parsers");
-    const output = compile(jobOf(model, settings, disk), this.#emitted);
+    const job = jobOf(model, settings, disk);
+    const ahead: PartCache = this.#headStart?.parts(model.outputs, job) ?? ((_, emit) => emit());
+    const output = compile(job, this.#emitted?.cache(job, ahead) ?? ahead);
     progress?.(check ? "Comparing the output" : "Writing the output");
     const update = (): Promise<GenerateResult> => this.#update(output, settings, disk);
     return check ? update() : whileLocked(output.folder, update, notify);
+  }
+
+  /** Later builds of watch mode have little to emit. */
+  #startAhead(types: number, layout: Layout, settings: Settings, disk: Disk): void {
+    if (this.#hasBuilt || this.#headStart || !isWorthAThread(types)) return;
+    const destination = destinationOf(settings, layout);
+    const wasFormatted = settings.cache && this.#formatted;
+    const formats = settings.format && !wasFormatted && hasConfig(destination.folder, disk);
+    this.#headStart = new HeadStart({ settings, destination }, formats);
   }
 
   async #update(
@@ -61,17 +104,24 @@ export class Builder {
     disk: Disk,
   ): Promise<GenerateResult> {
     const { cwd, check, command } = this.#invocation;
-    const present = readFolder(folder);
-    for (const path of present.keys()) if (path.endsWith(".lock")) present.delete(path);
+    const left = this.#left?.folder === folder ? this.#left : undefined;
+    this.#left = undefined;
+    let present = left?.texts ?? readFolder(folder);
     const earlier = settings.cache ? this.#formatted : undefined;
+    const ready = (key: string): string | undefined => this.#headStart?.formatted(key);
     this.#formatted = settings.format
-      ? await format({ root: settings.root, folder, files }, present, earlier, disk)
+      ? await format({ root: settings.root, folder, files }, present, earlier, ready, disk)
       : undefined;
+    // Whatever is about to be replaced or removed is read first, as it may be the user's by now.
+    if (left)
+      present = readFolder(folder, (path) =>
+        left.texts.get(path) === files.get(path) ? files.get(path) : undefined,
+      );
 
     const ours = ownedPaths(present);
     const { changes, blocked } = planChanges(folder, present, ours, files, cwd);
     if (blocked.length) {
-      this.record = recordOf(disk, settings.root, folder, present, ours);
+      this.record = recordOf(disk, settings.root, folder, digestsOf(present, left), ours);
       throw new Stop(...blocked);
     }
     if (check) {
@@ -84,13 +134,9 @@ export class Builder {
     }
 
     applyChanges(folder, present, changes);
-    this.record = recordOf(
-      disk,
-      settings.root,
-      folder,
-      present,
-      new Set([...ours, ...files.keys()]),
-    );
+    const digests = digestsOf(present, left);
+    this.#left = { folder, texts: present, digests };
+    this.record = recordOf(disk, settings.root, folder, digests, [...ours, ...files.keys()]);
     if (settings.cache)
       writeCache(this.#invocation, {
         record: this.record,
@@ -103,4 +149,14 @@ export class Builder {
       changes.filter((it) => (it.after === undefined) === isRemoval).map((it) => it.path);
     return { out: folder, types, tools, notes, written: pathsOf(false), removed: pathsOf(true) };
   }
+}
+
+function digestsOf(
+  texts: Map<string, string>,
+  earlier: Contents | undefined,
+): Record<string, string> {
+  const digests: Record<string, string> = {};
+  for (const [path, text] of texts)
+    digests[path] = earlier?.texts.get(path) === text ? earlier.digests[path]! : digest(text);
+  return digests;
 }

@@ -46,16 +46,28 @@ export const SUBFOLDERS = [
   "runtime",
 ];
 
-/** Every file that could be ours, with its text. */
-export function readFolder(folder: string): Map<string, string> {
+/** Every path that could be a file of ours. */
+export function listFolder(folder: string): string[] {
+  return ["", ...SUBFOLDERS.map((it) => `${it}/`)].flatMap((sub) =>
+    (ifPresent(() => readdirSync(`${folder}/${sub}`)) ?? [])
+      .filter((name) => /\.(?:ts|json|txt|gitattributes|gen-schemas-\d+\.tmp)$/.test(name))
+      .map((name) => sub + name),
+  );
+}
+
+export function readOutputFile(folder: string, path: string): string | undefined {
+  return ifPresent(() => readFileSync(`${folder}/${path}`, "utf8"));
+}
+
+/** Those files with their texts. A file whose text is `known` is not read. */
+export function readFolder(
+  folder: string,
+  known?: (path: string) => string | undefined,
+): Map<string, string> {
   const present = new Map<string, string>();
-  for (const sub of ["", ...SUBFOLDERS.map((it) => `${it}/`)]) {
-    for (const name of ifPresent(() => readdirSync(`${folder}/${sub}`)) ?? []) {
-      const text = /\.(?:ts|json|txt|gitattributes)$|\.gen-schemas-/.test(name)
-        ? ifPresent(() => readFileSync(`${folder}/${sub}${name}`, "utf8"))
-        : undefined;
-      if (text !== undefined) present.set(sub + name, text);
-    }
+  for (const path of listFolder(folder)) {
+    const text = known?.(path) ?? readOutputFile(folder, path);
+    if (text !== undefined) present.set(path, text);
   }
   return present;
 }
@@ -140,8 +152,9 @@ export function applyChanges(
   const textOf = ({ path, after }: Change): string =>
     path === MANIFEST && removals.length ? `${after}${removals.join("\n")}\n` : after!;
   try {
+    const isNew = (it: Change): boolean => it.before === undefined && !removals.length;
     writeTogether(
-      writes.map((it) => [`${folder}/${it.path}`, textOf(it), it.before === undefined]),
+      writes.map((it) => [`${folder}/${it.path}`, textOf(it), isNew(it)]),
       () => removals.filter(goesFirst).forEach(remove),
     );
     removals

@@ -1,21 +1,25 @@
 // Gathers what compiling needs from the project and from this package.
 import type { Job } from "../compile/files.js";
 import type { Settings } from "../config/load.js";
+import type { Destination } from "../emit/modules/paths.js";
 import { slashed, type Disk } from "../io/disk.js";
 import { PACKAGE_ROOT } from "../io/package.js";
-import { outputFolder, type Model } from "../read/index.js";
+import { outputFolder, type Layout, type Model } from "../read/index.js";
+
+export function destinationOf(settings: Settings, layout: Layout): Destination {
+  return {
+    root: settings.root,
+    folder: outputFolder(settings, layout.rootDir),
+    importExtension: settings.importExtension ?? layout.importExtension,
+  };
+}
 
 export function jobOf(model: Model, settings: Settings, disk: Disk): Job {
-  const { root } = settings;
   const texts = new Map<string, string>();
   return {
     model,
     settings,
-    destination: {
-      root,
-      folder: outputFolder(settings, model.rootDir),
-      importExtension: settings.importExtension ?? model.importExtension,
-    },
+    destination: destinationOf(settings, model),
     templates(path) {
       if (!texts.has(path)) {
         const bytes = disk.bytes(slashed(`${PACKAGE_ROOT}/templates/${path}`));

@@ -29,7 +29,8 @@ function ownedWithoutManifest(present: Map<string, string>): Set<string> {
   const ours = new Set(
     [...present].filter(([path, text]) => isGenerated(text, path)).map(([path]) => path),
   );
-  if (ours.size) ours.add(MANIFEST);
+  // A first build may have been killed just as it made the file.
+  if (ours.size || present.get(MANIFEST) === "") ours.add(MANIFEST);
   const index = ours.has("index.ts") ? present.get("index.ts")! : "";
   const exported = new Set(index.split(/[\s{}]+/));
   for (const path of present.keys()) {

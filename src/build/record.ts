@@ -1,8 +1,15 @@
 // What a build saw and what it left. If both are still so, building again would change nothing.
 import { posix } from "node:path";
-import { ancestorsOf, digest, Disk, type Fact } from "../io/disk.js";
+import {
+  ancestorsOf,
+  digest,
+  digestOfSmallFile,
+  Disk,
+  ifPermitted,
+  type Fact,
+} from "../io/disk.js";
 import { cacheFolderOf } from "../io/package.js";
-import { readFolder, SUBFOLDERS } from "./folder.js";
+import { listFolder, readOutputFile, SUBFOLDERS } from "./folder.js";
 
 export interface BuildRecord {
   inputs: Fact[];
@@ -20,7 +27,7 @@ export function recordOf(
   disk: Disk,
   root: string,
   folder: string,
-  contents: Map<string, string>,
+  digests: Record<string, string>,
   ownFiles: Iterable<string>,
 ): BuildRecord {
   const folders = [...ancestorsOf(folder), ...SUBFOLDERS.map((it) => `${folder}/${it}`)];
@@ -41,12 +48,8 @@ export function recordOf(
           question === "entries" || question === "formatting" || !outputs.has(path),
       )
       .map((fact) => withoutOwn(fact, own)),
-    output: { folder, digests: digestsOf(contents), own: [...own] },
+    output: { folder, digests, own: [...own] },
   };
-}
-
-function digestsOf(contents: Map<string, string>): Record<string, string> {
-  return Object.fromEntries([...contents].map(([path, text]) => [path, digest(text)]));
 }
 
 function withoutOwn([question, path, answer]: Fact, own: Set<string>): Fact {
@@ -56,7 +59,7 @@ function withoutOwn([question, path, answer]: Fact, own: Set<string>): Fact {
     path,
     answer
       .split("/")
-      .filter((name) => !own.has(posix.join(path, name)))
+      .filter((name) => !own.has(path === "/" ? path + name : `${path}/${name}`))
       .join("/"),
   ];
 }
@@ -76,10 +79,17 @@ export function* changesSince({ inputs, output }: BuildRecord): Generator<string
         yield posix.join(path, name);
   }
   if (!output || !areInputsSame) return;
-  const digests = digestsOf(readFolder(output.folder));
-  for (const path of Object.keys({ ...digests, ...output.digests })) {
-    if (digests[path] !== output.digests[path]) yield `${output.folder}/${path}`;
+  const { folder, digests } = output;
+  const listed = listFolder(folder);
+  for (const path of listed) {
+    const recorded = digests[path];
+    if (recorded && ifPermitted(() => digestOfSmallFile(`${folder}/${path}`)) === recorded)
+      continue;
+    const text = readOutputFile(folder, path);
+    if (recorded !== (text === undefined ? text : digest(text))) yield `${folder}/${path}`;
   }
+  const stillThere = new Set(listed);
+  for (const path in digests) if (!stillThere.has(path)) yield `${folder}/${path}`;
 }
 
 function difference(a: string[], b: string[]): string[] {

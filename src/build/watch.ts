@@ -25,7 +25,7 @@ export function watch(
   report: (rebuild: Rebuild) => void,
   onError: (error: unknown) => void,
 ): { close(): Promise<void> } {
-  const builder = new Builder(invocation, readCache(invocation), new Map());
+  const builder = new Builder(invocation, readCache(invocation), true);
   let interest: Interest = { folders: new Set(), listed: new Set(), paths: new Set() };
   let watcher: FSWatcher | undefined;
   let isWatcherStale = false;
@@ -41,6 +41,8 @@ export function watch(
   async function check(): Promise<void> {
     if (isClosed) return;
     const changed = [...new Set(changesSince(builder.record))];
+    const folder = builder.record.output?.folder;
+    if (changed.some((it) => it.startsWith(`${folder}/`))) builder.forgetOutput();
     await (changed.length ? rebuild(changed) : rewatch());
   }
 
@@ -50,6 +52,8 @@ export function watch(
     const milliseconds = performance.now() - start;
     await rewatch();
     report({ changed, milliseconds, outcome });
+    // A rebuild takes most of the output to be as the last one left it.
+    if (!(outcome instanceof Error)) schedule();
   }
 
   function onEvent(_event: string, name: string | null, details: unknown): void {

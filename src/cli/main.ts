@@ -1,5 +1,3 @@
-#!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, Option } from "commander";
 import { run } from "../build/generate.js";
 import { invocationOf, type Invocation, type Options } from "../config/invocation.js";
@@ -8,11 +6,6 @@ import { version } from "../io/package.js";
 import { TARGET_NAMES } from "../model/shape.js";
 import { orList } from "../text.js";
 import { printError, printNotice, printProgress, printRebuild, summary } from "./print.js";
-
-// Node 20 spends half of a build's processor time on optimising code that is nearly done running.
-// Later versions have a cheaper tier for that, and other flags.
-if (process.version.startsWith("v20."))
-  setFlagsFromString("--interrupt-budget=200000 --no-turbo-inlining");
 
 interface Flags extends Options {
   type?: string[];

@@ -6,7 +6,6 @@ import { emitModules } from "../emit/modules/module.js";
 import { schemaFileOf, type Destination, type OutputFile } from "../emit/modules/paths.js";
 import { emitTools, TOOLBOX_MODULE } from "../emit/modules/tools.js";
 import { emitSchemaFile } from "../emit/schema/json.js";
-import { fingerprintOf } from "../model/fingerprint.js";
 import type { Declared, DeclaredTool } from "../model/shape.js";
 import { compareText } from "../text.js";
 import { fitNotes } from "./fit.js";
@@ -42,16 +41,19 @@ export const NO_TYPES: Problem = {
 };
 
 /** Some files, and the names that they take from the runtime. */
-interface Part {
+export interface Part {
   files: OutputFile[];
   uses: string[];
   notes: string[];
 }
 
-/** The files of each type, by its fingerprint. Watch mode keeps one, and emits only what has changed. */
-export type Emitted = Map<string, Part>;
+/** All that the files of one type depend on, besides the type. */
+export type Emitting = Pick<Job, "settings" | "destination">;
 
-export function compile(job: Job, emitted?: Emitted): Output {
+/** Gives a type's part if it has been emitted before, and else calls `emit`. */
+export type PartCache = (output: Declared, emit: () => Part | undefined) => Part | undefined;
+
+export function compile(job: Job, cache: PartCache): Output {
   const { model, settings, destination } = job;
   const problems = [
     ...model.problems,
@@ -60,15 +62,9 @@ export function compile(job: Job, emitted?: Emitted): Output {
   ];
   if (!problems.length && !model.outputs.length && !model.tools.length) throw new Stop(NO_TYPES);
 
-  const context = JSON.stringify([destination, settings]);
-  const earlier = new Map(emitted);
-  emitted?.clear();
-  const parts = model.outputs.flatMap((output) => {
-    const key = emitted ? context + output.at.file + fingerprintOf(output) : "";
-    const part = earlier.get(key) ?? partOf(output, job, problems);
-    if (part) emitted?.set(key, part);
-    return part ?? [];
-  });
+  const parts = model.outputs.flatMap(
+    (output) => cache(output, () => partOf(output, job, problems)) ?? [],
+  );
   const tools = buildTools(model.tools, settings, problems);
   if (problems.length) throw new Stop(...problems);
   if (tools.length)
@@ -112,10 +108,11 @@ function withUses(modules: OutputFile[], notes: string[]): Part {
   return { files: modules, notes, uses: modules.flatMap(([, text]) => runtimeNamesIn(text)) };
 }
 
-function partOf(
+/** Nothing if there is a problem. The first file is the module that people read. */
+export function partOf(
   output: Declared,
-  { settings, destination }: Job,
-  problems: Problem[],
+  { settings, destination }: Emitting,
+  problems: Problem[] = [],
 ): Part | undefined {
   const forms = buildForms(output, settings, problems);
   if (problems.length) return undefined;

@@ -1,7 +1,16 @@
 // Every look at the file system goes through here and is recorded, so that the cache and watch
 // mode know exactly what a build depended on.
 import { hash } from "node:crypto";
-import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from "node:fs";
+import {
+  closeSync,
+  openSync,
+  readSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  type Dirent,
+} from "node:fs";
 import { basename, dirname } from "node:path";
 
 export type Question = "bytes" | "kind" | "realpath" | "entries" | "formatting";
@@ -12,6 +21,20 @@ const UNREADABLE = "unreadable";
 
 export function digest(content: string | Uint8Array): string {
   return hash("sha1", content, "base64url");
+}
+
+let scratch: Buffer | undefined;
+
+/** Nothing for a large file. For a small one, this takes half the time of `readFileSync` and `digest`. */
+export function digestOfSmallFile(path: string): string | undefined {
+  scratch ??= Buffer.allocUnsafe(1 << 18);
+  const file = openSync(path, "r");
+  try {
+    const length = readSync(file, scratch, 0, scratch.length, 0);
+    return length < scratch.length ? digest(scratch.subarray(0, length)) : undefined;
+  } finally {
+    closeSync(file);
+  }
 }
 
 const ABSENT = ["ENOENT", "ENOTDIR", "EISDIR", "ELOOP"];

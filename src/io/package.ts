@@ -21,5 +21,5 @@ export function noteOwnFiles(disk: Disk): void {
   disk.bytes(slashed(MANIFEST));
   disk.bytes(slashed(createRequire(import.meta.url).resolve("ts-morph/package.json")));
   // The bundled command holds all of src/.
-  disk.bytes(slashed(`${PACKAGE_ROOT}/dist/cli.cjs`));
+  disk.bytes(slashed(`${PACKAGE_ROOT}/dist/main.cjs`));
 }

@@ -10,27 +10,30 @@ const temporaryOf = (file: string): string => `${file}.gen-schemas-${process.pid
 /**
  * Writes all files under temporary names before the first takes its place, so a full disk changes
  * none. They take their places in order; `beforeReplacing` runs between the two steps.
+ * Where all are new there is nothing to spoil, and they are written in place.
  */
 export function writeTogether(
   files: [file: string, content: string | Uint8Array, isNew?: boolean][],
   beforeReplacing?: () => void,
 ): void {
+  const isInPlace = files.every(([, , isNew]) => isNew);
+  const pathOf = (file: string): string => (isInPlace ? file : temporaryOf(file));
   try {
     for (const folder of new Set(files.map(([file]) => dirname(file))))
       mkdirSync(folder, { recursive: true });
-    for (const it of files) writeBeside(...it);
+    for (const it of files) writeAt(pathOf(it[0]), ...it);
     beforeReplacing?.();
-    for (const [file] of files) renameSync(temporaryOf(file), file);
+    if (!isInPlace) for (const [file] of files) renameSync(temporaryOf(file), file);
   } catch (error) {
-    for (const [file] of files) ifPermitted(() => rmSync(temporaryOf(file)));
+    for (const [file] of files) ifPermitted(() => rmSync(pathOf(file)));
     throw error;
   }
 }
 
-function writeBeside(file: string, content: string | Uint8Array, isNew = false): void {
+function writeAt(path: string, file: string, content: string | Uint8Array, isNew = false): void {
   try {
     const mode = isNew ? undefined : statSync(file, { throwIfNoEntry: false })?.mode;
-    writeFileSync(temporaryOf(file), content, { mode });
+    writeFileSync(path, content, { mode, encoding: "utf8" });
   } catch (error) {
     // Node's message for a full disk names no file.
     (error as Error).message = `${file} could not be written: ${(error as Error).message}`;

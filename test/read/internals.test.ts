@@ -2,13 +2,13 @@
 import { createRequire } from "node:module";
 import { expect, test } from "vitest";
 import * as internals from "../../src/read/compiler/internals.js";
-import { getLibFiles, ts } from "../../src/read/compiler/load.js";
+import { libText, ts } from "../../src/read/compiler/load.js";
 
 const require = createRequire(import.meta.url);
 
 function compiled(text) {
   const file = ts.createSourceFile("/a.ts", text, ts.ScriptTarget.ESNext, true);
-  const lib = getLibFiles().find((it) => it.fileName === "lib.es5.d.ts").text;
+  const lib = libText("lib.es5.d.ts");
   const program = ts.createProgram(
     ["/a.ts"],
     { strict: true, types: [] },

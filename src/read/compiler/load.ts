@@ -1,65 +1,30 @@
 // Loads the compiler that ts-morph ships, without ts-morph's wrappers, which reading does not use.
-// Parsing its 12 MB of code is half of a small build, so V8's compiled form is kept between runs.
-// Node 20 has no `module.enableCompileCache` to do that.
-import { isAscii } from "node:buffer";
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { createRequire, Module } from "node:module";
-import { dirname } from "node:path";
-import { Script } from "node:vm";
+import { createRequire } from "node:module";
 import type * as morph from "ts-morph";
-import { digest, ifPermitted } from "../../io/disk.js";
-import { cacheFolderOf, PACKAGE_ROOT } from "../../io/package.js";
-import { readSealed, writeSealed } from "../../io/write.js";
+import { derived, requireCompiled } from "../../io/startup.js";
 
-interface Common {
-  ts: typeof morph.ts;
-  getLibFiles(): { fileName: string; text: string }[];
-}
-
-const COMMON = createRequire(import.meta.url).resolve("@ts-morph/common");
-
-const OPENING = Buffer.from("(function (exports, require, module, __filename, __dirname) {");
-const CLOSING = Buffer.from("\n})");
-
-const CACHE_FOLDER = cacheFolderOf(PACKAGE_ROOT);
-
-/** By the name of each cache file in use, the script that it has yet to be made from, if any. */
-const scripts = new Map<string, Script | undefined>();
-
-function load(file: string): unknown {
-  const require = createRequire(file);
-  if (require.cache[file]) return require.cache[file].exports;
-  // V8 checks its own version and flags, but of the source only the length, and it crashes on damaged data.
-  const { size, mtimeMs } = statSync(file);
-  const key = digest([file, size, mtimeMs, process.version, process.arch].join());
-  const cacheName = `${key}.v8`;
-  const cachedData = readSealed(`${CACHE_FOLDER}/${cacheName}`);
-  const bytes = Buffer.concat([OPENING, readFileSync(file), CLOSING]);
-  const code = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
-  const script = new Script(code, { filename: file, ...(cachedData && { cachedData }) });
-  scripts.set(cacheName, !cachedData || script.cachedDataRejected ? script : undefined);
-
-  const module = (require.cache[file] = new Module(file));
-  script.runInThisContext()(module.exports, require, module, file, dirname(file));
-  module.loaded = true;
-  return module.exports;
-}
-
-/** Saves at exit, when a script also holds the functions that were compiled on first use. */
-export function keepCompiledCode(): void {
-  if (!process.listeners("exit").includes(save)) process.on("exit", save);
-}
-
-function save(): void {
-  // Of another Node or compiler, or left by a run that was killed.
-  for (const name of ifPermitted(() => readdirSync(CACHE_FOLDER)) ?? [])
-    if (name.includes(".v8") && !scripts.has(name))
-      ifPermitted(() => rmSync(`${CACHE_FOLDER}/${name}`));
-  for (const [name, script] of scripts)
-    if (script) writeSealed(`${CACHE_FOLDER}/${name}`, script.createCachedData());
-}
+const require = createRequire(import.meta.url);
+const COMMON = require.resolve("@ts-morph/common");
 
 // This file is private to the package, which is why package.json pins its exact version.
-load(createRequire(COMMON).resolve("./typescript"));
+const compiler = requireCompiled("compiler", createRequire(COMMON).resolve("./typescript"));
 
-export const { ts, getLibFiles }: Common = load(COMMON) as Common;
+/** A copy, since each export of the compiler is a getter. */
+export const ts = { ...(compiler as typeof morph.ts) };
+
+/** All that the light load has of the standard library. */
+export const LEAST_LIBS = ["lib.es5.d.ts", "lib.es2015.collection.d.ts"];
+
+const libs: Record<string, Record<string, string>> = {};
+
+/** The libraries are strings in a script of 3 MB, which most builds need not load. */
+export function libText(name: string): string | undefined {
+  const isLeast = LEAST_LIBS.includes(name);
+  const group = isLeast ? "least-libs" : "other-libs";
+  libs[group] ??= derived(group, COMMON, () => {
+    const all: { fileName: string; text: string }[] = require(COMMON).getLibFiles();
+    const wanted = all.filter((it) => LEAST_LIBS.includes(it.fileName) === isLeast);
+    return Object.fromEntries(wanted.map((it) => [it.fileName, it.text]));
+  });
+  return libs[group][name];
+}

@@ -6,15 +6,34 @@ export { ts };
 
 export type { ts as TS } from "ts-morph";
 
+/** The text is private, so that a model goes to another thread without a copy of it for each field. */
+class SourceInFile implements Source {
+  readonly file: string;
+  readonly offset: number;
+  declare key?: string | undefined;
+  readonly #text: string;
+
+  constructor({ fileName, text }: morph.ts.SourceFile, offset: number) {
+    this.file = fileName;
+    this.offset = offset;
+    this.#text = text;
+  }
+
+  get text(): string {
+    return this.#text;
+  }
+}
+
 export function sourceAt(file: morph.ts.SourceFile, offset: number): Source {
-  return { file: file.fileName, text: file.text, offset };
+  return new SourceInFile(file, offset);
 }
 
 export function sourceOf(node: morph.ts.Node): Source {
   const file = node.getSourceFile();
   const name = ts.getNameOfDeclaration(node as morph.ts.Declaration);
   const source = sourceAt(file, (name ?? node).getStart(file));
-  return isForeign(file) && !isLib(file) ? { ...source, key: keyOf(node) } : source;
+  if (isForeign(file) && !isLib(file)) source.key = keyOf(node);
+  return source;
 }
 
 /** The names of the namespaces, the type and the fields that lead to a node. */

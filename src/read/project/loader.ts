@@ -2,7 +2,8 @@
 import { dirname } from "node:path";
 import { isGenerated } from "../../banner.js";
 import type { Disk } from "../../io/disk.js";
-import { getLibFiles } from "../compiler/load.js";
+import { LEAST_LIBS, libText } from "../compiler/load.js";
+import type { Imports } from "./earlier.js";
 import { readText, SOURCE_FILE, type Project } from "./tsconfig.js";
 import { LIB_FOLDER, ts, type TS } from "../compiler/ts.js";
 
@@ -33,17 +34,17 @@ const URL_LIB = "lib.url.d.ts";
 const URL_LIB_TEXT =
   "interface URL { href: string; pathname: string; hostname: string; toJSON(): string }";
 
-function libText(path: string): string | undefined {
+function libAt(path: string): string | undefined {
   const name = path.slice(LIB_FOLDER.length);
-  return name === URL_LIB ? URL_LIB_TEXT : getLibFiles().find((it) => it.fileName === name)?.text;
+  return name === URL_LIB ? URL_LIB_TEXT : libText(name);
 }
-
-const LEAST_LIBS = ["lib.es5.d.ts", "lib.es2015.collection.d.ts"];
 
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
 
 export class Loader {
   readonly project: Project;
+  /** Of the last program. */
+  imports: Imports = new Map();
   readonly #disk: Disk;
   readonly #parsed: ParseCache;
   readonly #options: TS.CompilerOptions;
@@ -70,7 +71,7 @@ export class Loader {
   /** Generated files count as absent, so that the output never depends on earlier output. */
   text(path: string): string | undefined {
     if (!this.#texts.has(path)) {
-      const text = path.startsWith(LIB_FOLDER) ? libText(path) : readText(this.#disk, path);
+      const text = path.startsWith(LIB_FOLDER) ? libAt(path) : readText(this.#disk, path);
       this.#texts.set(path, text !== undefined && isGenerated(text) ? undefined : text);
     }
     return this.#texts.get(path);
@@ -142,6 +143,7 @@ export class Loader {
     };
     // The compiler stores what follows from these options on the parsed file.
     const variant = [options.module, options.moduleDetection, options.jsx].join();
+    const imports: Imports = (this.imports = new Map());
     const host: TS.CompilerHost = {
       ...this.#host,
       getCurrentDirectory: () => this.project.folder,
@@ -167,10 +169,9 @@ export class Loader {
             load === "light"
               ? this.#resolveOwn(literal.text, from, mode)
               : this.resolve(literal.text, from, mode);
-          return {
-            resolvedModule:
-              found && this.text(found.resolvedFileName) !== undefined ? found : undefined,
-          };
+          const path = found?.resolvedFileName ?? "";
+          if (!imports.get(from)?.push(path)) imports.set(from, [path]);
+          return { resolvedModule: found && this.text(path) !== undefined ? found : undefined };
         }),
     } as TS.CompilerHost;
     return ts.createProgram({ rootNames: [...rootNames, LIB_FOLDER + URL_LIB], options, host });

@@ -24,6 +24,8 @@ import { isForeign, sourceOf, ts, type TS } from "../compiler/ts.js";
 
 export interface Wanted {
   symbol: TS.Symbol;
+  /** The file that has its tag. */
+  taggedIn?: string;
   /** Where a `--type` was found, when that is not where it is declared. */
   via?: { file: TS.SourceFile; path: string[] };
 }

@@ -1,0 +1,95 @@
+// While the types of a large project are being read, a second thread emits those that are done or, where
+// Prettier has work to do, formats them. It goes from the first type, and the build later goes from the last.
+// The build never waits for it, and does itself whatever the thread has not delivered, so every error is the build's own.
+import { availableParallelism } from "node:os";
+import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
+import { partOf, type Emitting, type Part, type PartCache } from "../compile/files.js";
+import type { OutputFile } from "../emit/modules/paths.js";
+import { PACKAGE_ROOT } from "../io/package.js";
+import type { Declared } from "../model/shape.js";
+import type { Answer, Assignment } from "./thread.js";
+
+/** With fewer types, the build is over before a thread has started. */
+const LEAST_TYPES = 50;
+
+/** Each message has a cost of its own. */
+const BATCH = 8;
+
+export function isWorthAThread(types: number): boolean {
+  return types >= LEAST_TYPES && availableParallelism() > 1;
+}
+
+export class HeadStart {
+  readonly #emitting: Emitting;
+  readonly #formats: boolean;
+  readonly #worker: Worker;
+  readonly #channel = new MessageChannel();
+  readonly #offered: Declared[] = [];
+  readonly #parts = new Map<Declared, Part | undefined>();
+  readonly #formatted = new Map<string, string>();
+  #batch: (Declared | OutputFile)[] = [];
+  #answered = 0;
+
+  constructor(emitting: Emitting, formats: boolean) {
+    this.#emitting = emitting;
+    this.#formats = formats;
+    const port = this.#channel.port2;
+    this.#worker = new Worker(`${PACKAGE_ROOT}/dist/thread.cjs`, {
+      workerData: { ...emitting, formats, port } satisfies Assignment,
+      transferList: [port],
+      execArgv: [],
+      // Whatever a Prettier config prints, the build prints too.
+      stdout: true,
+      stderr: true,
+    });
+    this.#worker.on("error", () => {});
+  }
+
+  offer(output: Declared): void {
+    this.#offered.push(output);
+    const request = this.#formats ? this.#emit(output)?.files[0] : output;
+    if (request && this.#batch.push(request) === BATCH) this.#send();
+  }
+
+  /** Emits what the thread has not got to. */
+  parts(outputs: Declared[], { destination }: Emitting): PartCache {
+    this.#send();
+    // Of several projects, another than the first may have decided the folder.
+    if (JSON.stringify(destination) !== JSON.stringify(this.#emitting.destination))
+      return (_output, emit) => emit();
+    for (const output of outputs.toReversed()) {
+      this.#receive();
+      if (!this.#parts.has(output)) this.#emit(output);
+    }
+    return (output, emit) => this.#parts.get(output) ?? emit();
+  }
+
+  formatted(key: string): string | undefined {
+    this.#receive();
+    return this.#formatted.get(key);
+  }
+
+  stop(): void {
+    this.#channel.port1.close();
+    void this.#worker.terminate();
+  }
+
+  #emit(output: Declared): Part | undefined {
+    const part = partOf(output, this.#emitting);
+    this.#parts.set(output, part);
+    return part;
+  }
+
+  #send(): void {
+    this.#channel.port1.postMessage(this.#batch);
+    this.#batch = [];
+  }
+
+  #receive(): void {
+    for (let next; (next = receiveMessageOnPort(this.#channel.port1));)
+      for (const answer of next.message as Answer[]) {
+        if (Array.isArray(answer)) this.#formatted.set(...answer);
+        else this.#parts.set(this.#offered[this.#answered++]!, answer);
+      }
+  }
+}

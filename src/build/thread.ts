@@ -1,0 +1,37 @@
+// The second thread of a large build. It answers each request in turn, and stops at the first that throws.
+import { workerData, type MessagePort } from "node:worker_threads";
+import { partOf, type Emitting, type Part } from "../compile/files.js";
+import type { OutputFile } from "../emit/modules/paths.js";
+import { Disk } from "../io/disk.js";
+import type { Declared } from "../model/shape.js";
+import { formatterOf } from "./format.js";
+
+export interface Assignment extends Emitting {
+  /** Whether it is sent modules to format, and not types to emit. */
+  formats: boolean;
+  port: MessagePort;
+}
+
+/** One for each item of a request: a type's part, or a formatted module with its key. */
+export type Answer = Part | undefined | [key: string, text: string];
+
+const assignment: Assignment = workerData;
+const { port } = assignment;
+
+async function formatAll(): Promise<void> {
+  const formatter = (await formatterOf(assignment.destination, new Disk()))!;
+  // Loads the parser while the first types are still being read.
+  let queue: Promise<unknown> = formatter.format("index.ts", "export {};");
+  port.on("message", (files: OutputFile[]) => {
+    for (const [path, text] of files)
+      queue = queue.then(async () =>
+        port.postMessage([[formatter.keyOf(text), await formatter.format(path, text)]]),
+      );
+  });
+}
+
+if (assignment.formats) void formatAll();
+else
+  port.on("message", (outputs: Declared[]) =>
+    port.postMessage(outputs.map((it) => partOf(it, assignment))),
+  );
