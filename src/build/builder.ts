@@ -7,7 +7,7 @@ import { noteOwnFiles } from "../io/package.js";
 import { keepStartupCaches } from "../io/startup.js";
 import { ParseCache, readModel, type Earlier, type Layout } from "../read/index.js";
 import { writeCache, type Cached } from "./cache.js";
-import { compile, type Output, type PartCache } from "../compile/files.js";
+import { compile, NO_CACHE, type Output } from "../compile/files.js";
 import { Emitted } from "./emitted.js";
 import { applyChanges, normalized, planChanges, readFolder } from "./folder.js";
 import { format, hasConfig, type Formatted } from "./format.js";
@@ -82,7 +82,7 @@ export class Builder {
     );
     progress?.("Making schemas and parsers");
     const job = jobOf(model, settings, disk);
-    const ahead: PartCache = this.#headStart?.parts(model.outputs, job) ?? ((_, emit) => emit());
+    const ahead = this.#headStart?.parts(model.outputs, job) ?? NO_CACHE;
     const output = compile(job, this.#emitted?.cache(job, ahead) ?? ahead);
     progress?.(check ? "Comparing the output" : "Writing the output");
     const update = (): Promise<GenerateResult> => this.#update(output, settings, disk);

@@ -3,7 +3,7 @@
 // The build never waits for it, and does itself whatever the thread has not delivered, so every error is the build's own.
 import { availableParallelism } from "node:os";
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
-import { partOf, type Emitting, type Part, type PartCache } from "../compile/files.js";
+import { NO_CACHE, partOf, type Emitting, type Part, type PartCache } from "../compile/files.js";
 import type { OutputFile } from "../emit/modules/paths.js";
 import { PACKAGE_ROOT } from "../io/package.js";
 import type { Declared } from "../model/shape.js";
@@ -55,11 +55,12 @@ export class HeadStart {
   parts(outputs: Declared[], { destination }: Emitting): PartCache {
     this.#send();
     // Of several projects, another than the first may have decided the folder.
-    if (JSON.stringify(destination) !== JSON.stringify(this.#emitting.destination))
-      return (_output, emit) => emit();
+    if (JSON.stringify(destination) !== JSON.stringify(this.#emitting.destination)) return NO_CACHE;
+    this.#receive();
     for (const output of outputs.toReversed()) {
+      if (this.#parts.has(output)) continue;
+      this.#emit(output);
       this.#receive();
-      if (!this.#parts.has(output)) this.#emit(output);
     }
     return (output, emit) => this.#parts.get(output) ?? emit();
   }

@@ -53,7 +53,9 @@ export type Emitting = Pick<Job, "settings" | "destination">;
 /** Gives a type's part if it has been emitted before, and else calls `emit`. */
 export type PartCache = (output: Declared, emit: () => Part | undefined) => Part | undefined;
 
-export function compile(job: Job, cache: PartCache): Output {
+export const NO_CACHE: PartCache = (_output, emit) => emit();
+
+export function compile(job: Job, cache = NO_CACHE): Output {
   const { model, settings, destination } = job;
   const problems = [
     ...model.problems,

@@ -25,6 +25,9 @@ export class Session {
   /** Whether an import is of this tool's own output, which is never read. */
   readonly isOutput: (specifier: string, from: string) => boolean;
 
+  /** One for each use of `perSession`. */
+  readonly caches = Array.from({ length: cacheCount }, () => new Map<unknown, unknown>());
+
   readonly #annotations = new Map<TS.Node, [Annotation, Doc][]>();
   readonly #lineComments: boolean;
   readonly #reported = new Set<string>();
@@ -72,6 +75,7 @@ export class Session {
   /** The docs of a node that is being read; their faults are reported. */
   docsOf(node: TS.Node): Doc[] {
     const docs = this.peekDocs(node);
+    if (!docs.length) return docs;
     for (const doc of docs)
       if (!doc.foreign) for (const fault of doc.faults) this.report({ ...fault, code: "tag" });
     return docs;
@@ -80,7 +84,8 @@ export class Session {
   /** A node's annotations, then its own comment. */
   peekDocs(node: TS.Node): Doc[] {
     const own = this.peekDoc(node);
-    const annotated = this.#annotations.get(node) ?? [];
+    const annotated = this.#annotations.get(node);
+    if (!annotated) return own ? [own] : [];
     for (const [annotation] of annotated) this.usedAnnotations.add(annotation);
     return [...annotated.map(([, doc]) => doc), ...(own ? [own] : [])];
   }
@@ -133,14 +138,17 @@ export class Session {
   }
 }
 
+let cacheCount = 0;
+
 /** A cache that lasts as long as a session. */
 export function perSession<K, V>(
   compute: (session: Session, key: K) => V,
 ): (session: Session, key: K) => V {
-  const caches = new WeakMap<Session, Map<K, V>>();
+  const slot = cacheCount++;
   return (session, key) => {
-    const cache = caches.get(session) ?? caches.set(session, new Map()).get(session)!;
-    if (!cache.has(key)) cache.set(key, compute(session, key));
-    return cache.get(key) as V;
+    const cache = session.caches[slot] as Map<K, V>;
+    let value = cache.get(key);
+    if (value === undefined && !cache.has(key)) cache.set(key, (value = compute(session, key)));
+    return value as V;
   };
 }

@@ -38,6 +38,12 @@ posixOnly("a write that fails", () => {
     expect(made.run(...args).status).toBe(0);
   });
 
+  test("leaves nothing of a first build", () => {
+    const made = project(type("A") + type("Z", big));
+    expect(runCramped(made).status).toBe(1);
+    expect(fs.readdirSync(made.path("generated"))).toEqual([]);
+  });
+
   test("leaves package.json whole in init", () => {
     const made = project({ "package.json": { description: "x".repeat(20_000) } });
     const before = made.tree(".");
@@ -67,6 +73,24 @@ test("wherever a run stops, the index exports only what is there, and the next r
   }
   expect(steps).toBeGreaterThan(5);
 });
+
+test.each([0, 1, 2, 20])(
+  "a first build that is killed in its write %d is repaired by the next",
+  (count) => {
+    const STOP = `const fs = require("fs"), real = fs.writeFileSync; let left = ${count};
+    fs.writeFileSync = (path, ...rest) => {
+      if (path.endsWith(".lock") || left--) return real(path, ...rest);
+      real(path, "");
+      process.kill(process.pid, "SIGKILL");
+    };`;
+    const made = project({ "src/types.ts": type("A"), ".stop.cjs": STOP });
+    expect(made.exec(process.execPath, "--require", "./.stop.cjs", CLI).stdout).toBe("");
+    const fresh = project(type("B"));
+    fresh.run();
+    expect(made.write({ "src/types.ts": type("B") }).run().stderr).toBe("");
+    expect(made.tree()).toEqual(fresh.tree());
+  },
+);
 
 posixOnly("what is closed to the user", () => {
   // Nothing is closed to root.
@@ -138,11 +162,11 @@ posixOnly("what is closed to the user", () => {
   });
 });
 
-describe("V8's compiled form of the compiler", () => {
-  const FOLDER = "node_modules/.cache/gen-schemas";
+describe("what is kept to start faster", () => {
+  const FOLDER = "node_modules/.cache/gen-schemas/startup";
   function installed() {
     const tool = project({}, { packages: true });
-    for (const it of ["dist/cli.cjs", "templates", "package.json"])
+    for (const it of ["dist/cli.cjs", "dist/main.cjs", "templates", "package.json"])
       fs.cpSync(`${ROOT}/${it}`, tool.path(it), { recursive: true });
     const made = project(type("A"));
     return {
@@ -166,7 +190,7 @@ describe("V8's compiled form of the compiler", () => {
     const damaged = files().map((it) => damage(fs.readFileSync(it)));
     files().forEach((it, i) => fs.writeFileSync(it, damaged[i]));
     expect(run().status).toBe(0);
-    expect(files().map((it, i) => fs.readFileSync(it).equals(damaged[i]))).toEqual([false, false]);
+    expect(files().filter((it, i) => !fs.readFileSync(it).equals(damaged[i]))).toHaveLength(3);
     const repaired = inodes();
     run();
     expect(inodes()).toEqual(repaired);
@@ -174,9 +198,10 @@ describe("V8's compiled form of the compiler", () => {
 
   test("takes the place of older ones", () => {
     const { tool, run, files } = installed();
-    tool.write({ [`${FOLDER}/old.v8`]: "", [`${FOLDER}/old.v8.gen-schemas-1.tmp`]: "" });
+    const old = `${FOLDER}/compiler.old`;
+    tool.write({ [old]: "", [`${old}.gen-schemas-1.tmp`]: "" });
     run();
-    expect(files().map((it) => it.includes("/old.v8"))).toEqual([false, false]);
+    expect(files().map((it) => it.includes(old))).toEqual([false, false, false]);
   });
 
   test("is not written by --check", () => {

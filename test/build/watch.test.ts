@@ -98,6 +98,18 @@ test("keeps the last good output on an error, and recovers", async () => {
   await eventually(() => expect(keysOf(made, "A")).toEqual(["b", "a"]));
 });
 
+test("output that was changed together with a source is repaired, and a user's file is not replaced", async () => {
+  const made = project({ "src/a.ts": type("A"), "src/b.ts": type("B") });
+  const seen = await watching(made);
+  const whole = made.read("generated/internal/B.ts");
+  made.write({ "generated/internal/B.ts": "", "src/a.ts": type("A", "b: 1") });
+  await eventually(() => expect(keysOf(made, "A")).toEqual(["b"]));
+  await eventually(() => expect(made.read("generated/internal/B.ts")).toBe(whole));
+  made.write({ "generated/A.ts": "export const mine = 1;", "src/a.ts": type("A", "c: 1") });
+  await eventually(() => expect(seen.stderr).toContain("A.ts was not written by gen-schemas"));
+  expect(made.read("generated/A.ts")).toBe("export const mine = 1;");
+});
+
 test("survives a branch switch, never triggers itself, and exits cleanly on Ctrl-C", async () => {
   const branch = (prefix) =>
     Object.fromEntries(

@@ -12,8 +12,13 @@ const compiler = requireCompiled("compiler", createRequire(COMMON).resolve("./ty
 /** A copy, since each export of the compiler is a getter. */
 export const ts = { ...(compiler as typeof morph.ts) };
 
-/** All that the light load has of the standard library. */
-export const LEAST_LIBS = ["lib.es5.d.ts", "lib.es2015.collection.d.ts"];
+/** All that the light load has of the standard library. The first refers to the last two. */
+export const LEAST_LIBS = [
+  "lib.es5.d.ts",
+  "lib.es2015.collection.d.ts",
+  "lib.decorators.d.ts",
+  "lib.decorators.legacy.d.ts",
+];
 
 const libs: Record<string, Record<string, string>> = {};
 

@@ -15,6 +15,7 @@ import type { Refusal } from "./scalars.js";
 import { perSession, type Session } from "../session.js";
 import { checkApplied, constraintsFor } from "./applied-tags.js";
 import { describe } from "./members.js";
+import { forgetReadings } from "./shapes.js";
 import { idOf, isLib, sourceOf, ts, type TS } from "../compiler/ts.js";
 import { builtinName } from "../compiler/questions.js";
 
@@ -98,16 +99,9 @@ export function containerOf(
   const state = stateOf(session, undefined);
   const own = [...(origin.own ?? []), ...(origin.parts.length === 1 ? declared : [])];
   const name = origin.name ?? nameOf(origin);
-  const key = [
-    idOf(written),
-    hashOf(origin),
-    own.map(idOf),
-    name,
-    opens.length > 0,
-    JSON.stringify(constraints),
-    place.rules.insideCodecs.map(idOf),
-    place.rules.dataOnly,
-  ].join(" ");
+  const { insideCodecs, dataOnly } = place.rules;
+  const tags = `${own.map(idOf)} ${opens.length > 0} ${constraints.length && JSON.stringify(constraints)}`;
+  const key = `${idOf(written)} ${name} ${tags} ${insideCodecs.map(idOf)} ${dataOnly} ${hashOf(origin)}`;
   const candidates = state.containers.get(key) ?? state.containers.set(key, []).get(key)!;
   let container = candidates.find((it) => areAlike(it.origin, origin))?.container;
   if (!container) {
@@ -121,8 +115,9 @@ export function containerOf(
     } as Container;
     candidates.push({ origin, container });
     const parts = 1 + (kind.is === "object" ? type.getProperties().length : 0);
-    const earlier = state.partsAt.get(place.node) ?? { place, parts: 0 };
-    state.partsAt.set(place.node, { ...earlier, parts: earlier.parts + parts });
+    const earlier = state.partsAt.get(place.node);
+    if (earlier) earlier.parts += parts;
+    else state.partsAt.set(place.node, { place, parts });
     state.parts += parts;
     const depth = (place.parent?.depth ?? 0) + 1;
     state.jobs.push([
@@ -207,6 +202,7 @@ function fillAll(session: Session): boolean {
       session.report(ancestor ? endless(ancestor) : tooLarge(session));
       state.jobs.length = 0;
       state.containers.clear();
+      forgetReadings(session);
       return false;
     }
     session.path = job.place.path;

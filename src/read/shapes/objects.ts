@@ -97,7 +97,14 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
       );
       origins = withWiderTypes(session, inherited, [isCovered ? signature?.values : undefined]);
     }
-    const field = readField(session, name, type, isOptional, { ...written, origins }, place);
+    const field = readField(
+      session,
+      name,
+      type,
+      isOptional,
+      { origins, docs: written.docs, node: written.node },
+      place,
+    );
     if (field) fields.push(field);
     else ignored.push(name);
   }
@@ -143,13 +150,9 @@ export function readField(
     });
   }
 
-  const { shape, docs } = readShape(
-    session,
-    type,
-    written.origins,
-    { ...place, absentIsUndefined: true },
-    written.docs,
-  );
+  const { path, node, parent, rules } = place;
+  const inField = { path, node, parent, rules, absentIsUndefined: true };
+  const { shape, docs } = readShape(session, type, written.origins, inField, written.docs);
   const field: Unfinished<Field> = { key, shape, optional, keepsKey, at: sourceOf(place.node) };
   if (isNever(shape) && !optional) {
     session.report({

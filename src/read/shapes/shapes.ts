@@ -46,7 +46,7 @@ export interface Reading {
 
 const bareReadings = perSession(() => new Map<string, Reading>());
 
-/** Most fields are a keyword or a few literals, with no comment and no alias. Each such type is read once. */
+/** Most fields are a keyword, a few literals or a list of those, with no comment and no alias. Each such type is read once. */
 export function readShape(
   session: Session,
   type: TS.Type,
@@ -55,26 +55,45 @@ export function readShape(
   fieldDocs: Doc[] = [],
 ): Reading {
   const isSpecial = fieldDocs.length || place.isKey || place.rules.insideCodecs.length;
-  let key = isSpecial ? "" : `${idOf(type)} ${place.absentIsUndefined}`;
-  for (const origin of origins) {
-    const own = typeOfOrigin(origin);
-    const isBare =
-      own &&
-      own.flags & PRIMITIVE &&
-      !origin.docs.length &&
-      !(origin.name ?? origin.unionName ?? origin.widerTypes ?? origin.parts[0]!.hiddenConstraints);
-    key = key && isBare && !origin.uncertain ? `${key} ${idOf(own)}` : "";
-  }
+  const spelling = isSpecial ? undefined : bareSpelling(origins);
+  if (spelling === undefined) return readAnew(session, type, origins, place, fieldDocs);
+  const key = `${idOf(type)} ${place.absentIsUndefined} ${place.rules.dataOnly}${spelling}`;
   const known = bareReadings(session, undefined);
   let reading = known.get(key);
   if (reading) return reading;
   reading = readAnew(session, type, origins, place, fieldDocs);
+  // Only a list that is written as one is known to be bare all the way down.
+  const lists = origins.filter((it) => it.parts[0]!.node).length;
   const isReusable =
-    membersOf(reading.shape).every((it) => it.kind !== "ref") &&
+    membersOf(reading.shape).filter((it) => it.kind === "ref").length <= lists &&
     !isRefused(reading.shape) &&
     !reading.shape.hasLeftOut;
-  if (key && isReusable) known.set(key, reading);
+  if (isReusable) known.set(key, reading);
   return reading;
+}
+
+/** For when containers have been left unfilled. */
+export function forgetReadings(session: Session): void {
+  bareReadings(session, undefined).clear();
+}
+
+function bareSpelling(origins: Origin[], isInList = false): string | undefined {
+  let spelling = "";
+  for (const origin of origins) {
+    const own = typeOfOrigin(origin);
+    const { node, args, hiddenConstraints } = origin.parts[0]!;
+    if (!own || origin.docs.length || origin.uncertain || hiddenConstraints) return undefined;
+    if (origin.name ?? origin.unionName ?? origin.widerTypes) return undefined;
+    const isList = !isInList && node && ts.isArrayTypeNode(node);
+    const inner = isList
+      ? bareSpelling(args![0]!.origins(), true)
+      : own.flags & PRIMITIVE
+        ? ""
+        : undefined;
+    if (inner === undefined) return undefined;
+    spelling += ` ${idOf(own)}(${inner})`;
+  }
+  return spelling;
 }
 
 export function isRefused(shape: Shape): boolean {

@@ -63,17 +63,15 @@ export const bodyOf = perSession((session: Session, part: Part): Body | undefine
     for (const node of (owner.members as readonly TS.Declaration[]).flatMap(instanceMembers)) {
       if (ts.isIndexSignatureDeclaration(node)) body.indexes.push({ node, scope });
       const name = nameOf(session, node);
-      if (name !== undefined)
-        body.fields.set(name, [
-          ...(body.fields.get(name) ?? []),
-          { node: node as TS.PropertySignature, scope },
-        ]);
+      const field = { node: node as TS.PropertySignature, scope };
+      if (name !== undefined && !body.fields.get(name)?.push(field)) body.fields.set(name, [field]);
     }
   }
   return body;
 });
 
-function instanceMembers(member: TS.Declaration): TS.Declaration[] {
+function instanceMembers(member: TS.Declaration): TS.Declaration | TS.Declaration[] {
+  if (ts.isPropertySignature(member)) return member;
   if (ts.isConstructorDeclaration(member))
     return member.parameters.filter((it) => ts.isParameterPropertyDeclaration(it, member));
   return ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static ? [] : [member];
@@ -266,7 +264,8 @@ function unlessCircular(
   scope: Scope,
 ): Origin[] | undefined {
   const stack = beingFollowed(session, undefined);
-  if (stack.filter((it) => it === node).length > (scope.bindings.size ? 2 : 0)) return undefined;
+  if (stack.length && stack.filter((it) => it === node).length > (scope.bindings.size ? 2 : 0))
+    return undefined;
   stack.push(node);
   const origins = declaredOrigins(session, node, scope);
   stack.pop();

@@ -14,6 +14,7 @@ import {
   originOf,
   typeOfOrigin,
   withDocs,
+  withType,
   type Origin,
   type Scope,
   type Expansion,
@@ -126,11 +127,11 @@ export function withCheckedType(session: Session, origins: Origin[], type: TS.Ty
   const [only] = origins;
   if (!only || origins.length > 1 || only.parts.length > 1 || only.parts[0]!.type === type)
     return origins;
-  if (!type.isUnion()) return [{ ...only, parts: [{ ...only.parts[0], type }] }];
+  if (!type.isUnion()) return [{ ...only, parts: [withType(only.parts[0]!, type)] }];
   return only.parts[0]!.hiddenConstraints
     ? inStableOrder(session, type).map((it) => ({
         ...only,
-        parts: [{ ...only.parts[0], type: it }],
+        parts: [withType(only.parts[0]!, it)],
       }))
     : origins;
 }

@@ -2,7 +2,7 @@
 import { areAlike } from "./alike.js";
 import { keysOf } from "./fields.js";
 import { inStableOrder } from "./stable-order.js";
-import { untraceable, originOf, typeOfOrigin, type Origin, type Part } from "./origin.js";
+import { untraceable, originOf, typeOfOrigin, withType, type Origin, type Part } from "./origin.js";
 import { isConstraining } from "../comments/docs.js";
 import type { Session } from "../session.js";
 import { constraintsInOrigins } from "./hidden-constraints.js";
@@ -212,16 +212,16 @@ function fallbackOrigin(session: Session, member: TS.Type, origins: Origin[]): O
 
 /** Gives each part its checked type, and a part that could not be followed its declaration, where it has one. */
 function withTypes(origin: Origin, member: TS.Type): Origin {
+  if (typeOfOrigin(origin) === member && !origin.parts[0]!.hiddenConstraints) return origin;
   const pieces = constituentsOf(member);
   const parts = origin.parts.flatMap((part): Part[] => {
     if (!part.hiddenConstraints) {
-      if (origin.parts.length === 1)
-        return [part.type === member ? part : { ...part, type: member }];
+      if (origin.parts.length === 1) return [withType(part, member)];
       const own = pieces.filter(
         (it) =>
           it.symbol && (it.symbol === part.symbol || it.symbol.declarations?.[0] === part.node),
       );
-      return [part.type || own.length !== 1 ? part : { ...part, type: own[0] }];
+      return [part.type || own.length !== 1 ? part : withType(part, own[0]!)];
     }
     const { hiddenConstraints } = part;
     return (

@@ -24,15 +24,15 @@ export interface Part {
   /** The checked type, where it can be had. */
   type?: TS.Type | undefined;
   /** An array, tuple, object or mapped type as written. */
-  node?: TS.Node;
+  node?: TS.Node | undefined;
   /** An interface or a class; for `typeof`, the value. */
   symbol?: TS.Symbol | undefined;
   /** Its type arguments, or an array's item. */
-  args?: WrittenType[];
-  scope?: Scope;
-  expansion?: Expansion;
+  args?: WrittenType[] | undefined;
+  scope?: Scope | undefined;
+  expansion?: Expansion | undefined;
   /** Set where the syntax cannot be followed: the constraints that may be hidden in it. */
-  hiddenConstraints?: HiddenConstraint[];
+  hiddenConstraints?: HiddenConstraint[] | undefined;
 }
 
 /** The aliases being expanded, and whether an undecided branch was taken among them. */
@@ -79,6 +79,12 @@ export function once<T>(compute: () => T): () => T {
 
 export function originOf(part: Part): Origin {
   return { parts: [part], docs: [] };
+}
+
+/** Key by key, since a spread that adds a key is slow, and gives V8 many kinds of part to tell apart. */
+export function withType(part: Part, type: TS.Type): Part {
+  const { node, symbol, args, scope, expansion, hiddenConstraints } = part;
+  return { type, node, symbol, args, scope, expansion, hiddenConstraints };
 }
 
 export function known(type: TS.Type): WrittenType {
