@@ -1,18 +1,19 @@
 import assert from "node:assert";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Ajv } from "ajv";
 import { elapsed, interleaved, ms, table, times } from "./measure.js";
 import { manyShapes, random, spell, valueOf } from "./shapes.js";
-import { CLI, workspace } from "./workspace.js";
+import { CLI, ROOT, workspace } from "./workspace.js";
 
 const PEER = join(
   import.meta.dirname,
   "node_modules/ts-json-schema-generator/bin/ts-json-schema-generator.js",
 );
+const STARTUP = join(ROOT, "node_modules/.cache/gen-schemas/startup");
 const PEAK = 'process.on("exit", () => console.log("\\npeak", process.resourceUsage().maxRSS));';
 const tsconfig = (types) => ({
   compilerOptions: {
@@ -145,7 +146,7 @@ export default async function generation() {
   const rows = [
     await race("5 types", synthetic(5), 7),
     await race("200 types", synthetic(200), 7),
-    await race("2,000 types", synthetic(2000), 3),
+    await race("2,000 types", synthetic(2000), 5),
     await race("5 types in a service", synthetic(5, { "src/service.ts": SERVICE }, ["node"]), 5),
     await race("Slack's `SectionBlock`", real("SectionBlock", "@slack/types"), 5),
     await race(
@@ -171,14 +172,19 @@ export default async function generation() {
       project.setAside("generated", "node_modules"),
       elapsed(() => project.node(CLI, ...args))
     );
+  const first =
+    (...args) =>
+    () => (rmSync(STARTUP, { recursive: true, force: true }), cold(...args)());
   const t = await interleaved(
     {
       peer: () => elapsed(() => peer(project)),
       all: cold("--no-format", "--target", "openai,anthropic,gemini,selfhosted,plain"),
       prettier: cold(),
+      first: first("--no-format"),
+      firstPrettier: first(),
       node: () => elapsed(() => project.node("-e", "")),
     },
-    3,
+    7,
   );
   const watched = [
     ["Watch, 200 types", await watchRace(project, "--no-format")],
@@ -192,6 +198,8 @@ export default async function generation() {
       ...watched.map(([label, it]) => [label, ms(it.edit), times(it.peer / it.edit)]),
       ["Cold, 200 types, all five targets", ms(t.all), times(t.peer / t.all)],
       ["Cold, 200 types, with Prettier", ms(t.prettier), times(t.peer / t.prettier)],
+      ["First after an install, 200 types", ms(t.first), times(t.peer / t.first)],
+      ["The same, with Prettier", ms(t.firstPrettier), times(t.peer / t.firstPrettier)],
       ["Node running nothing", ms(t.node), times(t.peer / t.node)],
     ],
   );

@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from "node:v8";
+// Before the flags change, after which Node has to compile each of its own modules that is loaded.
+import "commander";
 import { PACKAGE_ROOT } from "../io/package.js";
 import { requireCompiled } from "../io/startup.js";
 
