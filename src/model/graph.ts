@@ -39,7 +39,12 @@ export function refsOf(shape: Shape): Ref[] {
 }
 
 export function refsIn(container: Container): Ref[] {
-  return slotsOf(container).flatMap((slot) => refsOf(slot.shape));
+  const refs: Ref[] = [];
+  for (const { shape } of slotsOf(container)) {
+    if (shape.kind === "ref") refs.push(shape);
+    else if (shape.kind === "union") for (const it of refsOf(shape)) refs.push(it);
+  }
+  return refs;
 }
 
 /** A copy of a container with each of its shapes replaced. */
@@ -106,7 +111,6 @@ export function graphOf(
   const openAt = new Map<Container, number>();
 
   function visit(container: Container, path: string, depth: number): number {
-    if (graph.paths.has(container)) return openAt.get(container) ?? Infinity;
     if (depth > MAX_TYPE_DEPTH) graph.tooDeep ??= container;
     if (graph.tooDeep) return Infinity;
     graph.paths.set(container, path);
@@ -114,9 +118,14 @@ export function graphOf(
     openAt.set(container, position);
     let lowest = Infinity;
     for (const slot of slotsOf(container)) {
-      if (!follow(slot)) continue;
-      for (const { to } of refsOf(slot.shape))
-        lowest = Math.min(lowest, visit(to, slotPath(path, slot), depth + 1));
+      const { kind } = slot.shape;
+      if ((kind !== "ref" && kind !== "union") || !follow(slot)) continue;
+      for (const { to } of refsOf(slot.shape)) {
+        const reached = graph.paths.has(to)
+          ? (openAt.get(to) ?? Infinity)
+          : visit(to, slotPath(path, slot), depth + 1);
+        lowest = Math.min(lowest, reached);
+      }
     }
     if (lowest < position) return lowest;
     const group = open.splice(position);
@@ -128,7 +137,7 @@ export function graphOf(
     return Infinity;
   }
 
-  for (const { to } of refsOf(root)) visit(to, rootPath, 1);
+  for (const { to } of refsOf(root)) if (!graph.paths.has(to)) visit(to, rootPath, 1);
   return graph;
 }
 

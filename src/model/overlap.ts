@@ -35,7 +35,7 @@ export interface Overlap {
   nulls?: boolean;
 }
 
-const worst = (...verdicts: Verdict[]): Verdict => Math.max(APART, ...verdicts) as Verdict;
+const worst = (a: Verdict, b: Verdict): Verdict => (a > b ? a : b);
 
 const ANYTHING: Shape = { kind: "any", accepts: "anything" };
 
@@ -60,6 +60,7 @@ export function createOverlapFinder(): OverlapFinder {
   const tagsOf = createTagFinder();
 
   function shapes(a: Shape, b: Shape): Verdict {
+    if (a.kind !== "union" && b.kind !== "union") return members(a, b);
     let verdict: Verdict = APART;
     for (const x of membersOf(a))
       for (const y of membersOf(b)) verdict = worst(verdict, members(x, y));
@@ -159,21 +160,15 @@ export function createOverlapFinder(): OverlapFinder {
       !field.optional &&
       values(fieldAt(a, field.key), fieldAt(b, field.key)) === APART;
     if (a.fields.some(differsIn)) return APART;
-    const lacks = (object: ObjectShape, other: ObjectShape): boolean =>
-      other.fields.some(
-        (field) =>
-          !field.optional &&
-          isNever(fieldAt(object, field.key).shape) &&
-          !fieldAt(object, field.key).declared,
-      );
     if (lacks(a, b) || lacks(b, a)) return APART;
-    for (const key of new Set([...a.fields, ...b.fields].map(keyOf))) {
-      const [x, y] = [fieldAt(a, key), fieldAt(b, key)];
+    for (const { key } of a.fields.concat(b.fields.filter((it) => !fieldAt(a, it.key).declared))) {
+      const x = fieldAt(a, key);
+      const y = fieldAt(b, key);
       const present = values(x, y);
       if (present === APART && !(x.optional && y.optional)) return APART;
       const absent = x.optional && y.optional && !sameDefault(x, y) ? CLASH : ALIKE;
       const isRenamed = present !== APART && x.decodedKey !== y.decodedKey;
-      verdict = worst(verdict, present, absent, isRenamed ? CLASH : ALIKE);
+      verdict = isRenamed ? CLASH : worst(verdict, worst(present, absent));
     }
     if (a.into === "tuple" && a.fields.map(keyOf).join() !== b.fields.map(keyOf).join())
       return CLASH;
@@ -221,13 +216,26 @@ export function createOverlapFinder(): OverlapFinder {
   };
 }
 
-interface Place extends Pick<Field, "shape" | "optional" | "nullable" | "default" | "decodedKey"> {
+interface Place {
+  shape: Shape;
+  optional?: boolean | undefined;
+  nullable?: boolean | undefined;
+  default?: Field["default"];
+  decodedKey?: string | undefined;
   declared?: boolean;
   dropped?: boolean;
 }
 
 const takesNullAsAbsent = (place: Place): boolean | undefined =>
   place.declared && place.optional && !admitsNull(place.shape);
+
+/** Whether `other` requires a key that `object` cannot have. */
+const lacks = (object: ObjectShape, other: ObjectShape): boolean =>
+  other.fields.some((field) => {
+    if (field.optional) return false;
+    const place = fieldAt(object, field.key);
+    return !place.declared && isNever(place.shape);
+  });
 
 const keyOf = (field: Field): string => field.key;
 
@@ -239,13 +247,21 @@ const sameDefault = (a: Place, b: Place): boolean =>
     ? runtime.fingerprint([a.default.json]) === runtime.fingerprint([b.default.json])
     : a.default === b.default;
 
+function placeOf(
+  { shape, optional, default: fallback, decodedKey }: Field,
+  nullable: boolean | undefined,
+): Place {
+  return { shape, optional, nullable, default: fallback, decodedKey, declared: true };
+}
+
 const places = new WeakMap<ObjectShape, Map<string | undefined, Place>>();
 
 /** Without a key: the place of any key that is not declared. */
 function fieldAt(object: ObjectShape, key: string | undefined): Place {
   let byKey = places.get(object);
   if (!byKey) {
-    byKey = new Map(object.fields.map((field) => [field.key, { ...field, declared: true }]));
+    byKey = new Map();
+    for (const field of object.fields) byKey.set(field.key, placeOf(field, field.nullable));
     const shape = object.index?.value ?? (object.open ? ANYTHING : NEVER);
     places.set(object, byKey.set(undefined, { shape, optional: true, dropped: !!object.open }));
   }
@@ -256,9 +272,7 @@ function itemAt(list: ArrayShape | TupleShape, index: number): Place {
   if (list.kind === "array") return { shape: list.items };
   const field = list.fields[index];
   // An absent element before a present one is written as `null`.
-  return field
-    ? { ...field, declared: true, nullable: true }
-    : { shape: list.rest?.shape ?? NEVER };
+  return field ? placeOf(field, true) : { shape: list.rest?.shape ?? NEVER };
 }
 
 export function lengths(list: ArrayShape | TupleShape): [min: number, max: number] {
@@ -270,7 +284,8 @@ export function lengths(list: ArrayShape | TupleShape): [min: number, max: numbe
 }
 
 function scalars(a: Scalar, b: Scalar): Verdict {
-  if (a.kind === "enum") return worst(...new Set(a.values.map((value) => literal(value, b))));
+  if (a.kind === "enum")
+    return a.values.reduce((most: Verdict, value) => worst(most, literal(value, b)), APART);
   if (b.kind === "enum") return scalars(b, a);
   if (a.kind === "any" || b.kind === "any") {
     return a.kind === "string" || b.kind === "string" ? CLASH : APART;

@@ -200,12 +200,15 @@ export function canBeIgnored(field: Field | undefined): boolean {
 
 /** Whether JSON `null` is one of the shape's own values. */
 export function admitsNull(shape: Shape): boolean {
-  return membersOf(shape).some(
-    (it) => it.kind === "null" || (it.kind === "any" && it.accepts === "anything" && !it.embedded),
+  if (shape.kind === "union") return shape.members.some(admitsNull);
+  return (
+    shape.kind === "null" ||
+    (shape.kind === "any" && shape.accepts === "anything" && !shape.embedded)
   );
 }
 
 export function joinText(...parts: (string | undefined)[]): string | undefined {
+  if (parts.length === 2 && !(parts[0] && parts[1])) return parts[0] || parts[1] || undefined;
   return [...new Set(parts.filter(Boolean))].join("\n") || undefined;
 }
 

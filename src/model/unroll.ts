@@ -26,8 +26,9 @@ interface Counter {
 type Levels = (number | undefined)[];
 
 export function unroll(root: Shape, graph: Graph, problems: Problem[]): Shape {
-  const refs = [...refsOf(root), ...[...graph.paths.keys()].flatMap(refsIn)];
-  const limits = new Set(refs.flatMap((ref) => ref.depthLimits ?? []));
+  const refs = refsOf(root);
+  for (const container of graph.paths.keys()) for (const ref of refsIn(container)) refs.push(ref);
+  const limits = new Set(refs.filter((ref) => ref.depthLimits).flatMap((ref) => ref.depthLimits!));
   if (!limits.size) return root;
 
   const counters = [...limits].map((limit) => counterFor(limit, refs, graph));

@@ -26,13 +26,14 @@ export function encodeAbsence(
 ): Encoding[] {
   const { optionalsSpent = 0, unionsToSave = 0 } = budgets;
   if (rules.optionalKeys === "real" && !unionsToSave) return [];
-  const places = [...graph.paths.keys()].flatMap((owner): Place[] =>
-    owner.kind === "object"
-      ? owner.fields.map((field) => ({ owner, field }))
-      : owner.kind === "array"
-        ? [{ owner, field: undefined }]
-        : [],
-  );
+  // Any place may become a list. Without lists, only the optional ones change.
+  const places: Place[] = [];
+  for (const owner of graph.paths.keys()) {
+    if (owner.kind === "array" && unionsToSave) places.push({ owner, field: undefined });
+    if (owner.kind !== "object") continue;
+    for (const field of owner.fields)
+      if (unionsToSave || field.optional) places.push({ owner, field });
+  }
   const pathOf = ({ owner, field }: Place): string =>
     field ? childPath(graph.paths.get(owner)!, field.key) : `${graph.paths.get(owner)}[]`;
   let known: Map<Container, number> | undefined;

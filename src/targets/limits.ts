@@ -19,7 +19,7 @@ export interface Schema {
 export interface WireSchema {
   schema: Schema;
   /** The field that each property's schema was made from. */
-  sources: Map<Schema, Source>;
+  sources(): Map<Schema, Source>;
 }
 
 type Measured = Exclude<keyof Limits, "largeEnumValues" | "strictTools" | "bytes">;
@@ -29,7 +29,7 @@ export interface Usage {
   count: number;
   limit: number;
   /** What each place adds to the count. */
-  shares: Map<Source, number>;
+  shares(): Map<Source, number>;
 }
 
 export const LIMIT_NOUNS: Record<Measured, string> = {
@@ -43,94 +43,146 @@ export const LIMIT_NOUNS: Record<Measured, string> = {
   grammarBytes: "bytes of grammar",
 };
 
-export function childrenOf({
-  properties,
-  items,
-  prefixItems = [],
-  anyOf = [],
-  additionalProperties,
-}: Schema): Schema[] {
-  const children = [
-    ...Object.values(properties ?? {}),
-    ...prefixItems,
-    ...anyOf,
-    items,
-    additionalProperties,
-  ];
-  return children.filter((it) => typeof it === "object") as Schema[];
+export function childrenOf(schema: Schema): Schema[] {
+  const { properties, items, prefixItems, anyOf, additionalProperties } = schema;
+  let children = properties ? Object.values(properties) : [];
+  if (prefixItems) children = children.concat(prefixItems);
+  if (anyOf) children = children.concat(anyOf);
+  if (typeof items === "object") children.push(items);
+  if (typeof additionalProperties === "object") children.push(additionalProperties as Schema);
+  return children;
 }
 
-const lengthOf = (values: unknown[] = []): number =>
+const lengthOf = (values: unknown[]): number =>
   values.reduce((sum: number, it) => sum + String(it).length, 0);
 
-export function measure(
-  { schema: root, sources }: WireSchema,
-  { limits }: Rules,
-  rootAt: Source,
-): Usage[] {
+/** The root or a definition, as far as its references. */
+interface Part {
+  /** Unknown while it is being walked. */
+  depth: number | undefined;
+  uses: number;
+  /** Where each of its references leads, but for those that close a cycle. */
+  refs: Part[];
+  optionalProperties: number;
+  unions: number;
+}
+
+/** What one schema adds to a count, at each use of `part` if there is one. */
+type Note = (name: Measured, amount: number, at: Source, part?: Part) => void;
+
+export function measure(wire: WireSchema, { limits }: Rules, at: Source): Usage[] {
   const names = Object.keys(limits).filter((it) => it in LIMIT_NOUNS) as Measured[];
   if (!names.length) return [];
-  const usages = new Map(
-    names.map((name) => [
-      name,
-      { name, count: 0, limit: limits[name]!, shares: new Map<Source, number>() },
-    ]),
-  );
-  const add = (name: Measured, at: Source, amount: number): void => {
-    const usage = usages.get(name);
-    if (!usage || !amount) return;
-    usage.count =
-      name === "largeEnumCharacters" ? Math.max(usage.count, amount) : usage.count + amount;
-    usage.shares.set(at, (usage.shares.get(at) ?? 0) + amount);
-  };
-  const targetOf = ({ $ref }: Schema): Schema | undefined =>
-    $ref === "#" ? root : $ref ? root.$defs![$ref.slice("#/$defs/".length)] : undefined;
-  const next = (schema: Schema): Schema[] =>
-    schema.$ref ? [targetOf(schema)!] : childrenOf(schema);
+  const counts = countsOf(wire, limits, at);
+  return names.map((name) => ({
+    name,
+    count: counts[name],
+    limit: Math.max(limits[name]!, name === "grammarBytes" ? grammarRoom(wire.schema) : 0),
+    shares: () => sharesOf(name, wire, limits, at),
+  }));
+}
 
-  // Each schema once, with the field that it first stands under; children before parents.
-  const placeOf = new Map<Schema, Source>();
-  const deepest = new Map<Schema, { depth: number; via: Schema | undefined }>();
-  const visit = (schema: Schema, outer: Source): void => {
-    if (placeOf.has(schema)) return;
-    const at = sources.get(schema) ?? outer;
-    placeOf.set(schema, at);
-    let best = { depth: 0, via: undefined as Schema | undefined };
-    for (const child of next(schema)) {
-      visit(child, at);
-      const depth = deepest.get(child)?.depth ?? 0;
-      if (depth > best.depth) best = { depth, via: child };
+function sharesOf(
+  name: Measured,
+  wire: WireSchema,
+  limits: Limits,
+  rootAt: Source,
+): Map<Source, number> {
+  const notes: Parameters<Note>[] = [];
+  countsOf(wire, limits, rootAt, (...it) => notes.push(it));
+  const shares = new Map<Source, number>();
+  for (const [counted, amount, at, part] of notes)
+    if (counted === name && amount)
+      shares.set(at, (shares.get(at) ?? 0) + amount * (part?.uses ?? 1));
+  return shares;
+}
+
+function countsOf(
+  { schema: root, sources }: WireSchema,
+  limits: Limits,
+  rootAt: Source,
+  note?: Note,
+): Record<Measured, number> {
+  const counts = {
+    properties: 0,
+    depth: 0,
+    enumValues: 0,
+    characters: 0,
+    largeEnumCharacters: 0,
+    optionalProperties: 0,
+    unions: 0,
+    grammarBytes: 0,
+  };
+  const places = note && sources();
+  const parts = new Map<string, Part>();
+  const finished: Part[] = [];
+
+  function add(name: Measured, amount: number, at: Source): void {
+    counts[name] =
+      name === "largeEnumCharacters" ? Math.max(counts[name], amount) : counts[name] + amount;
+    note?.(name, amount, at);
+  }
+
+  function addAtEachUse(
+    name: "optionalProperties" | "unions",
+    amount: number,
+    at: Source,
+    part: Part,
+  ): void {
+    part[name] += amount;
+    note?.(name, amount, at, part);
+  }
+
+  function enter(ref: string, schema: Schema, at: Source): Part {
+    const part: Part = { depth: undefined, uses: 0, refs: [], optionalProperties: 0, unions: 0 };
+    parts.set(ref, part);
+    part.depth = walk(schema, part, at);
+    finished.push(part);
+    return part;
+  }
+
+  /** Counts a schema under the field that it stands in, and gives its levels of objects. */
+  function walk(schema: Schema, part: Part, outer: Source): number {
+    const at = places?.get(schema) ?? outer;
+    const { $ref, type, properties, anyOf, enum: values } = schema;
+    if ($ref) {
+      const target =
+        parts.get($ref) ?? enter($ref, root.$defs![$ref.slice("#/$defs/".length)]!, at);
+      if (target.depth !== undefined) part.refs.push(target);
+      return target.depth ?? 0;
     }
-    deepest.set(schema, { depth: best.depth + Number(schema["type"] === "object"), via: best.via });
-  };
-  visit(root, rootAt);
+    if (anyOf || Array.isArray(type)) addAtEachUse("unions", 1, at, part);
+    if (values) {
+      add("enumValues", values.length, at);
+      add("characters", lengthOf(values), at);
+      if (type === "string" && values.length > (limits.largeEnumValues ?? 0))
+        add("largeEnumCharacters", lengthOf(values), at);
+    }
+    if (properties) {
+      const keys = Object.keys(properties);
+      add("properties", keys.length, at);
+      add("characters", lengthOf(keys), at);
+      addAtEachUse("optionalProperties", keys.length - (schema.required?.length ?? 0), at, part);
+    }
+    if (type !== "object" && type !== "array" && !anyOf) return 0;
+    let depth = 0;
+    for (const child of childrenOf(schema)) depth = Math.max(depth, walk(child, part, at));
+    if (type !== "object") return depth;
+    // The first object of each height stands for that level.
+    if (depth === counts.depth) add("depth", 1, at);
+    return depth + 1;
+  }
 
+  enter("#", root, rootAt).uses = 1;
   // Budgets count a definition at each use; sizes count it once.
-  const uses = new Map([[root, 1]]);
-  add("characters", rootAt, lengthOf(Object.keys(root.$defs ?? {})));
-  for (const schema of [...deepest.keys()].toReversed()) {
-    const at = placeOf.get(schema)!;
-    const times = uses.get(schema) ?? 1;
-    for (const child of next(schema)) uses.set(child, (uses.get(child) ?? 0) + times);
-    const keys = Object.keys(schema.properties ?? {});
-    add("properties", at, keys.length);
-    add("optionalProperties", at, times * (keys.length - (schema.required?.length ?? 0)));
-    add("unions", at, schema.anyOf || Array.isArray(schema["type"]) ? times : 0);
-    add("enumValues", at, schema.enum?.length ?? 0);
-    add("characters", at, lengthOf(keys) + lengthOf(schema.enum));
-    const isLarge =
-      schema["type"] === "string" && (schema.enum?.length ?? 0) > (limits.largeEnumValues ?? 0);
-    if (isLarge) add("largeEnumCharacters", at, lengthOf(schema.enum));
+  for (const { uses, refs, optionalProperties, unions } of finished.toReversed()) {
+    for (const it of refs) it.uses += uses;
+    counts.optionalProperties += uses * optionalProperties;
+    counts.unions += uses * unions;
   }
-  for (let schema: Schema | undefined = root; schema; schema = deepest.get(schema)!.via) {
-    if (schema["type"] === "object") add("depth", placeOf.get(schema)!, 1);
-  }
-  const grammar = usages.get("grammarBytes");
-  if (grammar) {
-    add("grammarBytes", rootAt, grammarBytes(root));
-    grammar.limit = Math.max(grammar.limit, grammarRoom(root));
-  }
-  return [...usages.values()];
+  if (root.$defs) add("characters", lengthOf(Object.keys(root.$defs)), rootAt);
+  if (limits.grammarBytes !== undefined) add("grammarBytes", grammarBytes(root), rootAt);
+  return counts;
 }
 
 export function checkLimits(
@@ -147,8 +199,7 @@ export function checkLimits(
       path: name,
       message: `The ${target} schema has ${grouped(count)} ${LIMIT_NOUNS[limitName]}; the limit is ${grouped(limit)}.`,
       fix: `No encoding fits a limit this low. Raise limits.${target}.${limitName} in the config.`,
-      related: [...shares]
-        .toReversed()
+      related: [...shares()]
         .toSorted((a, b) => b[1] - a[1])
         .slice(0, 5)
         .map(([source, share]) => ({ at: source, note: `adds ${grouped(share)}` })),

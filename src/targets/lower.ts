@@ -64,44 +64,47 @@ export function plainForm(shape: Shape, rules: Rules, graph: Graph = graphOf(sha
 export function lower(subject: Subject, graph: Graph, rules: Rules, plan: Plan): Lowered {
   const { name, at } = subject;
   const encodings: Encoding[] = [];
-  const copies = new Map([...graph.paths.keys()].map((it) => [it, {} as Container]));
+  const copies = new Map<Container, Container>();
+  for (const container of graph.paths.keys()) copies.set(container, {} as Container);
   const originalOf = (shape: Shape): Shape => plan.originals?.get(shape) ?? shape;
 
-  function lowerShape(shape: Shape, path: () => string, source: Source): Shape {
-    if (plan.asText?.has(shape)) {
-      encodings.push({ kind: "typed-text", path: path() });
-      return asText(originalOf(shape), source);
-    }
-    const members = membersOf(shape).map((member): Member => {
-      if (member.kind === "ref") return { ...member, to: copies.get(member.to)! };
-      if (member.kind === "enum" && plan.described?.has(shape)) {
-        encodings.push({ kind: "described-enum", path: path() });
-        return { ...member, described: true };
-      }
-      if (member.kind !== "any" || rules.anyJson) return member;
-      encodings.push({ kind: "json-text", path: path() });
-      const text: Shape = { kind: "any", accepts: member.accepts, embedded: true };
-      const { description, codec } = member;
-      return { ...wrapper("__json", text, "json", source), description, codec };
-    });
-    const plain = membersOf(originalOf(shape));
-    if (shape.kind === "union") return { ...shape, members, plain };
-    return shape.codec ? { kind: "union", members, plain } : members[0]!;
+  /** `shape` is the root, or one that `owner` holds. */
+  function note(kind: Encoding["kind"], shape: Shape, owner: Container | undefined): void {
+    const slot = owner && slotsOf(owner).find((it) => it.shape === shape)!;
+    encodings.push({ kind, path: slot ? slotPath(graph.paths.get(owner)!, slot) : name });
   }
 
+  function lowerMember(member: Member, shape: Shape, owner: Container | undefined): Member {
+    if (member.kind === "ref") return { ...member, to: copies.get(member.to)! };
+    if (member.kind === "enum" && plan.described?.has(shape)) {
+      note("described-enum", shape, owner);
+      return { ...member, described: true };
+    }
+    if (member.kind !== "any" || rules.anyJson) return member;
+    note("json-text", shape, owner);
+    const text: Shape = { kind: "any", accepts: member.accepts, embedded: true };
+    const { description, codec } = member;
+    return { ...wrapper("__json", text, "json", owner?.at ?? at), description, codec };
+  }
+
+  function lowerShape(shape: Shape, owner?: Container): Shape {
+    if (plan.asText?.has(shape)) {
+      note("typed-text", shape, owner);
+      return asText(originalOf(shape), owner?.at ?? at);
+    }
+    if (shape.kind !== "union" && !shape.codec) return lowerMember(shape, shape, owner);
+    const members = membersOf(shape).map((it) => lowerMember(it, shape, owner));
+    const plain = membersOf(originalOf(shape));
+    return shape.kind === "union"
+      ? { ...shape, members, plain }
+      : { kind: "union", members, plain };
+  }
+
+  const plainOf = new Map<Container, Container>();
   for (const [plain, copy] of copies) {
+    plainOf.set(copy, plain);
     const path = graph.paths.get(plain)!;
-    let lowered = mapShapes(plain, (shape) =>
-      lowerShape(
-        shape,
-        () =>
-          slotPath(
-            path,
-            slotsOf(plain).find((it) => it.shape === shape)!,
-          ),
-        plain.at,
-      ),
-    );
+    let lowered = mapShapes(plain, (shape) => lowerShape(shape, plain));
     if (lowered.kind !== "array" && plain.kind !== "array") {
       lowered.fields.forEach((field: Unfinished<Field>, i) => {
         if (field.default)
@@ -118,7 +121,7 @@ export function lower(subject: Subject, graph: Graph, rules: Rules, plan: Plan):
     Object.assign(copy, lowered);
   }
 
-  let shape = lowerShape(subject.shape, () => name, at);
+  let shape = lowerShape(subject.shape);
   const wrapped = needsWrapper(shape, rules);
   if (wrapped) {
     const { description } = shape;
@@ -134,7 +137,6 @@ export function lower(subject: Subject, graph: Graph, rules: Rules, plan: Plan):
   step(encodeAbsence(shape, own, rules, plan));
   const apart = tellApart(shape, own, name, at);
   step(apart.encodings);
-  const plainOf = new Map([...copies].map(([plain, copy]) => [copy, plain]));
   return { rules, shape, graph: own, wrapped, encodings, plainOf, overlapOf: apart.overlapOf };
 }
 

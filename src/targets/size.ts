@@ -31,7 +31,9 @@ const byteLimitOf = ({ target, limits }: Rules): number =>
 
 export function isTooLarge({ schema }: WireSchema, rules: Rules, allowance = 1): boolean {
   const limit = byteLimitOf(rules);
-  return limit < Infinity && bytesOf(schema) > limit * allowance;
+  // A character takes three bytes at most, and counting them is slow.
+  const room = limit * allowance;
+  return room < Infinity && 3 * jsonOf(schema).length > room && bytesOf(schema) > room;
 }
 
 /** The plain form shows what each field leads to, which JSON text hides. */
@@ -72,7 +74,8 @@ export function checkSize(
 }
 
 /** The outermost fields, by the size of all that they lead to. */
-function heaviestFields({ schema: root, sources }: WireSchema): NonNullable<Problem["related"]> {
+function heaviestFields(wire: WireSchema): NonNullable<Problem["related"]> {
+  const [root, sources] = [wire.schema, wire.sources()];
   const next = (schema: Schema): Schema[] =>
     schema.$ref ? [root.$defs?.[schema.$ref.slice("#/$defs/".length)] ?? {}] : childrenOf(schema);
   const fields = new Set<Schema>();

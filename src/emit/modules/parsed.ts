@@ -2,10 +2,8 @@
 import { DECODED } from "../../model/decoded.js";
 import { refsIn, refsOf } from "../../model/graph.js";
 import {
-  membersOf,
   type Codec,
   type Container,
-  type Field,
   type Member,
   type ObjectShape,
   type Shape,
@@ -79,8 +77,12 @@ export function parsedType(
   }
 
   function spell(shape: Shape, level: number): string[] {
-    const members = new Set(membersOf(shape).flatMap((it) => alternatives(it, level)));
-    return [...members, ...(shape.hasLeftOut ? ["rt.LeftOut"] : [])];
+    const all =
+      shape.kind === "union"
+        ? shape.members.flatMap((it) => alternatives(it, level))
+        : alternatives(shape, level);
+    const members = all.length > 1 ? [...new Set(all)] : all;
+    return shape.hasLeftOut ? [...members, "rt.LeftOut"] : members;
   }
 
   function alternatives(member: Member, level: number): string[] {
@@ -144,16 +146,14 @@ export function parsedType(
   function objectBody({ fields, index, ignored = [] }: ObjectShape, level: number): string {
     const line = (head: string, members: string[]): string =>
       `${head}:${spaced(union(members, head.length + 2 * level))};`;
-    const fieldLine = ({ key, shape, optional, keepsKey }: Field): string =>
-      line(keyOf(key) + (optional && !keepsKey ? "?" : ""), [
-        ...spell(shape, level + 1),
-        ...(keepsKey ? ["undefined"] : []),
-      ]);
-    const known = [
-      ...fields.map(fieldLine),
-      // The checker's names for symbols start with `__@`.
-      ...ignored.filter((it) => !it.startsWith("__@")).map((it) => `${keyOf(it)}?: rt.Ignored;`),
-    ];
+    const known = fields.map(({ key, shape, optional, keepsKey }) => {
+      const members = spell(shape, level + 1);
+      if (keepsKey) members.push("undefined");
+      return line(keyOf(key) + (optional && !keepsKey ? "?" : ""), members);
+    });
+    // The checker's names for symbols start with `__@`.
+    for (const key of ignored)
+      if (!key.startsWith("__@")) known.push(`${keyOf(key)}?: rt.Ignored;`);
     if (!index) return braces(known);
     const signature = braces([
       line(`[key: ${union(spell(index.key, level))}]`, spell(index.value, level + 1)),
@@ -181,14 +181,17 @@ const keyOf = (key: string): string => (isIdentifier(key) ? key : stringLiteral(
 const spaced = (code: string): string => (code.startsWith("\n") ? code : ` ${code}`);
 
 function braces(lines: string[]): string {
-  const flat = `{ ${lines.join(" ").slice(0, -1)} }`;
   if (!lines.length) return "{}";
-  return flat.length <= 50 && !flat.includes("\n") ? flat : `{\n${indent(lines.join("\n"))}\n}`;
+  const tall = lines.join("\n");
+  const isFlat = tall.length <= 47 && !lines.some((it) => it.includes("\n"));
+  return isFlat ? `{ ${lines.join(" ").slice(0, -1)} }` : `{\n${indent(tall)}\n}`;
 }
 
 function union(members: string[], taken = 20): string {
-  const flat = members.join(" | ") || "never";
-  const fits = members.length < 2 || flat.split("\n").every((it) => it.length + taken < WIDTH);
+  if (members.length < 2) return members[0] ?? "never";
+  const flat = members.join(" | ");
+  const fits =
+    flat.length + taken < WIDTH || flat.split("\n").every((it) => it.length + taken < WIDTH);
   return fits ? flat : `\n${indent(members.map((it) => `| ${it}`).join("\n"))}`;
 }
 

@@ -43,12 +43,14 @@ export function describeParts(parts: Field[], schemaOf: (all: Shape) => Schema):
   const common = new Set(
     [...users].flatMap(([text, count]) => (count > 1 && repeated > MAX_REPEATED ? text : [])),
   );
-  const describe = (text: string): string =>
-    ["JSON text of this type:", text, ...needs.get(text)!.filter((it) => !common.has(it))].join(
-      "\n",
-    );
+  const described = new Map(
+    [...needs].map(([text, all]) => [
+      text,
+      ["JSON text of this type:", text, ...all.filter((it) => !common.has(it))].join("\n"),
+    ]),
+  );
   return {
-    byPart: new Map(parts.map(({ shape }, i) => [shape, describe(types[i]!.text)])),
+    byPart: new Map(parts.map(({ shape }, i) => [shape, described.get(types[i]!.text)!])),
     common: common.size ? ["Types that are used in JSON text:", ...common].join("\n") : undefined,
   };
 }

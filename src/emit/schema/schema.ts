@@ -52,6 +52,14 @@ const NULL: Member = { kind: "null" };
 const typeNameOf = (shape: Shape): string | undefined =>
   (shape.kind === "ref" ? shape.to.name : undefined) ?? shape.name;
 
+function isBare(shape: Shape): boolean {
+  if (shape.name || shape.description) return false;
+  if (shape.kind === "string") return !shape.constraints.length && !shape.into;
+  return shape.kind === "number" ? !shape.constraints.length : shape.kind === "boolean";
+}
+
+const SIMPLE_TYPES = new Set<unknown>(["string", "number", "integer", "boolean"]);
+
 export function emitSchema(
   form: Lowered,
   kind: "strict" | "relaxed",
@@ -62,7 +70,11 @@ export function emitSchema(
   const rules = relaxed ? plain : form.rules;
   const graph = new SchemaGraph();
   const nodes = new Map<Container, SchemaNode>();
-  const scalarNodes = [new Map<Shape, SchemaNode>(), new Map<Shape, SchemaNode>()];
+  /** Without and with `null`. A shape that is no more than its kind goes by that. */
+  const scalarNodes = [
+    new Map<Shape | string, SchemaNode>(),
+    new Map<Shape | string, SchemaNode>(),
+  ];
   const parserOnly: ParserOnly[] = [];
   let json: SchemaNode | undefined;
   const texts = describeParts(
@@ -89,28 +101,31 @@ export function emitSchema(
   }
 
   function shapeNode(shape: Shape, path: string, orNull = false): SchemaNode {
-    const known = scalarNodes[Number(orNull)]!;
-    let node = known.get(shape);
+    const known = scalarNodes[orNull ? 1 : 0]!;
+    const key = isBare(shape) ? shape.kind : shape;
+    let node = known.get(key);
     if (node) return node;
     const noted = parserOnly.length;
     node = newNode(shape, path, orNull);
     // Each path that a constraint is only described at is to be listed.
-    if (shape.kind !== "ref" && parserOnly.length === noted) known.set(shape, node);
+    if (shape.kind !== "ref" && parserOnly.length === noted) known.set(key, node);
     return node;
   }
 
   function newNode(shape: Shape, path: string, orNull: boolean): SchemaNode {
     const name = typeNameOf(shape);
-    const members = membersOf(shape);
     if (orNull && !admitsNull(shape)) {
-      const bare = shape.kind === "union" ? members : [{ ...shape, description: undefined }];
-      return annotated(unionNode([...bare, NULL], shape.name, path), shape.name, shape.description);
+      const members =
+        shape.kind === "union"
+          ? [...shape.members, NULL]
+          : [shape.description ? { ...shape, description: undefined } : shape, NULL];
+      return annotated(unionNode(members, shape.name, path), shape.name, shape.description);
     }
     const node =
       shape.kind === "ref"
         ? containerNode(shape.to, name)
         : shape.kind === "union"
-          ? unionNode(members, name, path)
+          ? unionNode(shape.members, name, path)
           : graph.node(scalarBody(shape, path), name);
     return annotated(node, name, shape.description);
   }
@@ -124,10 +139,7 @@ export function emitSchema(
     if (members.length < 2) return shapeNode(members[0] ?? NULL, path);
     const anyOf = members.map((member) => shapeNode(member, path));
     const { body } = anyOf[0]!;
-    const isSimple =
-      /^(?:string|number|integer|boolean)$/.test(String(body["type"])) &&
-      !body["enum"] &&
-      !body["choices"];
+    const isSimple = SIMPLE_TYPES.has(body["type"]) && !body["enum"] && !body["choices"];
     const isNullable = members.length === 2 && members[1]!.kind === "null";
     return graph.node(
       isSimple && isNullable ? { ...body, type: [body["type"], "null"] } : { anyOf },
@@ -137,6 +149,7 @@ export function emitSchema(
 
   /** States each constraint that the target takes, and describes the others. */
   function constrained(body: Body, constraints: Constraints, path: string): Body {
+    if (!constraints.length) return body;
     const described: Constraint[] = [];
     for (const constraint of constraints) {
       const sent = asSent(rules, constraint, constraints);
@@ -260,16 +273,17 @@ export function emitSchema(
     const required: string[] = [];
     for (const field of fields) {
       const orNull = !!(relaxed ? field.optional : field.nullable);
-      properties.push([field.key, fieldNode(field, childPath(path, field.key), orNull), field.at]);
-      if (!isOmissible(field)) required.push(field.key);
+      const { key, shape, at } = field;
+      // A path costs a test of the key, and a bare shape has nothing to list under it.
+      const node = fieldNode(field, isBare(shape) ? "" : childPath(path, key), orNull);
+      properties.push({ key, node, at });
+      if (!isOmissible(field)) required.push(key);
     }
     const { index, description } = object;
-    let body: Body = { description, type: "object" };
-    if (fields.length || !index)
-      Object.assign(body, {
-        properties,
-        required,
-      });
+    let body: Body =
+      fields.length || !index
+        ? { description, type: "object", properties, required }
+        : { description, type: "object" };
     if (!index || isNever(index.value)) {
       if (!object.open || rules !== plain) body["additionalProperties"] = false;
     } else {

@@ -1,13 +1,12 @@
 // A schema is built as a graph in which equal parts are one node, and printed with a definition
 // for each part that is recursive or shorter when shared.
-import { put } from "../../../templates/runtime/core/objects.js";
 import type { Source } from "../../diagnostics/problem.js";
 import { joinText } from "../../model/shape.js";
 import type { Schema, WireSchema } from "../../targets/limits.js";
 import { Names } from "../code.js";
 import { definitionName } from "./naming.js";
 
-export type Properties = [key: string, node: SchemaNode, at: Source][];
+export type Properties = { key: string; node: SchemaNode; at: Source }[];
 
 export interface Body {
   description?: string | undefined;
@@ -22,15 +21,21 @@ export class SchemaNode {
   readonly id: number;
   /** The name of the type that it stands for, if that is the same at each use. */
   typeName: string | undefined;
-  body: Body = {};
-  children: SchemaNode[] = [];
-  /** Of its text with every part that is not recursive written out. */
-  size = 0;
+  body: Body;
+  readonly children: SchemaNode[];
+  /** The length of `textOf` its body. */
+  length = 0;
   recursive = false;
+  /** How often it is written out, once `sharedNodes` has reached it. */
+  uses = -1;
+  isShared = false;
+  #size = 0;
 
-  constructor(id: number, typeName: string | undefined) {
+  constructor(id: number, typeName: string | undefined, body: Body, children: SchemaNode[]) {
     this.id = id;
     this.typeName = typeName;
+    this.body = body;
+    this.children = children;
   }
 
   usedAs(typeName: string | undefined): this {
@@ -38,59 +43,66 @@ export class SchemaNode {
     return this;
   }
 
-  fill(body: Body, text: string, children: SchemaNode[]): this {
-    this.body = body;
-    this.children = children;
-    this.size = text.length;
-    for (const child of children) this.size += child.recursive ? REF_SIZE : child.size;
-    return this;
+  /** Of its text with every part that is not recursive written out. */
+  get size(): number {
+    if (this.#size) return this.#size;
+    const { description } = this.body;
+    let size = this.length + (description === undefined ? 0 : JSON.stringify(description).length);
+    for (const child of this.children) size += child.recursive ? REF_SIZE : child.size;
+    return (this.#size = size);
   }
 }
 
 const REF_SIZE = '{"$ref":"#/$defs/"}'.length;
 
 export class SchemaGraph {
-  readonly #byText = new Map<string, SchemaNode>();
+  /** By description first, so that long ones are neither copied nor hashed again. */
+  readonly #known = new Map<string | undefined, Map<string, SchemaNode>>();
   #count = 0;
 
   node(body: Body, name?: string): SchemaNode {
+    let byText = this.#known.get(body.description);
+    if (!byText) this.#known.set(body.description, (byText = new Map()));
     const children: SchemaNode[] = [];
     const text = textOf(body, children);
-    let node = this.#byText.get(text);
-    if (!node)
-      this.#byText.set(
-        text,
-        (node = new SchemaNode(this.#count++, name).fill(body, text, children)),
-      );
-    return node.usedAs(name);
+    let node = byText.get(text);
+    if (node) return node.usedAs(name);
+    byText.set(text, (node = new SchemaNode(this.#count++, name, body, children)));
+    node.length = text.length;
+    return node;
   }
 
   /** A node that its own parts may refer to. */
   reserve(name: string | undefined): SchemaNode {
-    return Object.assign(new SchemaNode(this.#count++, name), { recursive: true });
+    const node = new SchemaNode(this.#count++, name, {}, []);
+    node.recursive = true;
+    return node;
   }
 
   complete(reserved: SchemaNode, body: Body): SchemaNode {
-    const children: SchemaNode[] = [];
-    return reserved.fill(body, textOf(body, children), children);
+    reserved.body = body;
+    reserved.length = textOf(body, reserved.children).length;
+    return reserved;
   }
 }
 
-/** About as long as the body's JSON, with each child as its id. */
+/** About as long as the body's JSON, with each child as its id, and without the words of its description. */
 function textOf(body: Body, children: SchemaNode[]): string {
   let text = "";
   for (const keyword in body) {
     const value = body[keyword];
     if (value === undefined) continue;
     text += `"${keyword}":`;
-    if (value instanceof SchemaNode) text += children[children.push(value) - 1]!.id;
+    if (keyword === "type") text += `"${value}",`;
+    else if (keyword === "description") text += ",";
+    else if (value instanceof SchemaNode) text += children[children.push(value) - 1]!.id;
     else if (keyword === "properties") {
-      for (const [key, child] of value as Properties)
-        text += `${key.length}:${key}:${children[children.push(child) - 1]!.id},`;
+      for (const { key, node } of value as Properties)
+        text += `${key.length}:${key}:${children[children.push(node) - 1]!.id},`;
     } else if (isNodeList(keyword))
       for (const child of value as SchemaNode[])
         text += `${children[children.push(child) - 1]!.id},`;
-    else text += keyword === "type" ? `"${value}",` : `${JSON.stringify(value)},`;
+    else text += `${typeof value === "boolean" ? value : JSON.stringify(value)},`;
   }
   return text;
 }
@@ -106,13 +118,14 @@ export function printSchema(root: SchemaNode, rootRef: boolean, savesUnions: boo
   const core = root.body.inner ?? root;
   const shared = sharedNodes(root, partsOf);
   const names = new Names();
-  const typeNames = new Set([...shared].filter((it) => it.typeName).map(definitionName));
-  const pointers = new Map<SchemaNode, string>(rootRef ? [[core, "#"]] : []);
+  const typeNames = new Set(shared.filter((it) => it.typeName).map(definitionName));
+  const pointers = new Map<SchemaNode, string>();
+  if (rootRef) pointers.set(core, "#");
   const pending: [name: string, node: SchemaNode][] = [];
-  const sources = new Map<Schema, Source>();
+  const objects: [Properties, Record<string, Schema>][] = [];
 
   function use(node: SchemaNode): Schema {
-    if (!shared.has(node)) return inline(node);
+    if (!node.isShared) return inline(node);
     if (!pointers.has(node)) {
       let wanted = definitionName(node);
       // A neutral name must not pass for one of the user's types.
@@ -130,10 +143,12 @@ export function printSchema(root: SchemaNode, rootRef: boolean, savesUnions: boo
     const schema: Schema = {};
     for (const keyword in body) {
       const value = body[keyword];
-      if (keyword === "properties") schema.properties = propertiesOf(value as Properties);
+      if (typeof value !== "object") {
+        if (value !== undefined) schema[keyword] = value;
+      } else if (keyword === "properties") schema.properties = propertiesOf(value as Properties);
       else if (value instanceof SchemaNode) schema[keyword] = use(value);
       else if (isNodeList(keyword)) schema[keyword] = (value as SchemaNode[]).map(use);
-      else if (value !== undefined) schema[keyword] = value;
+      else schema[keyword] = value;
     }
     // An object lists integer keys first, and `required` must have the same order.
     if (schema.required?.some((key) => key < ":")) {
@@ -144,17 +159,17 @@ export function printSchema(root: SchemaNode, rootRef: boolean, savesUnions: boo
   }
 
   function propertiesOf(properties: Properties): Record<string, Schema> {
-    const printed: Record<string, Schema> = {};
-    for (const [key, node, at] of properties) {
-      const property = use(node);
-      put(printed, key, property);
-      sources.set(property, at);
-    }
+    // Without a prototype, `__proto__` is a key like any other, and V8 makes no class for each set of keys.
+    const printed: Record<string, Schema> = Object.create(null);
+    for (const { key, node } of properties) printed[key] = use(node);
+    objects.push([properties, printed]);
     return printed;
   }
 
   const schema = inline(root, inline);
   for (const [name, node] of pending) (schema.$defs ??= {})[name] = inline(node);
+  const sources = (): Map<Schema, Source> =>
+    new Map(objects.flatMap(([all, printed]) => all.map(({ key, at }) => [printed[key]!, at])));
   return { schema, sources };
 }
 
@@ -162,37 +177,37 @@ function annotate(schema: Schema, { description, default: value }: Body): Schema
   // Providers refuse or ignore anything beside a `$ref`, and llama.cpp knows "any" only as `{}`.
   const isBare = schema.$ref !== undefined || Object.keys(schema).length === 0;
   const text = joinText(description, schema["description"] as string | undefined);
-  const annotated: Schema = {
-    ...(text && { description: text }),
-    ...(isBare ? { anyOf: [schema] } : schema),
-  };
+  const annotated: Schema = text ? { description: text } : {};
+  if (isBare) annotated.anyOf = [schema];
+  else Object.assign(annotated, schema);
   if (text) annotated["description"] = text;
   if (value !== undefined) annotated["default"] = value;
   return annotated;
 }
 
-function sharedNodes(
-  root: SchemaNode,
-  partsOf: (node: SchemaNode) => SchemaNode[],
-): Set<SchemaNode> {
+/** Marks the nodes that get a definition, and lists them. */
+function sharedNodes(root: SchemaNode, partsOf: (node: SchemaNode) => SchemaNode[]): SchemaNode[] {
   const finished: SchemaNode[] = [];
-  const uses = new Map<SchemaNode, number>();
   const visit = (node: SchemaNode): void => {
-    if (uses.has(node)) return;
-    uses.set(node, 0);
+    if (node.uses >= 0) return;
+    node.uses = 0;
     partsOf(node).forEach(visit);
     finished.push(node);
   };
   visit(root);
 
-  const shared = new Set<SchemaNode>();
-  for (const node of finished.toReversed()) {
-    const count = uses.get(node)! || 1;
-    const isShorter =
-      count > 1 && (count - 1) * node.size > (count + 1) * (REF_SIZE + definitionName(node).length);
-    if (node.recursive || isShorter) shared.add(node);
-    for (const child of partsOf(node))
-      uses.set(child, uses.get(child)! + (shared.has(node) ? 1 : count));
+  const shared: SchemaNode[] = [];
+  for (let node; (node = finished.pop());) {
+    const count = node.uses || 1;
+    node.isShared = node.recursive || (count > 1 && isShorterShared(node, count));
+    if (node.isShared) shared.push(node);
+    const parts = partsOf(node);
+    for (let i = 0; i < parts.length; i++) parts[i]!.uses += node.isShared ? 1 : count;
   }
   return shared;
+}
+
+function isShorterShared(node: SchemaNode, count: number): boolean {
+  const roomForName = ((count - 1) * node.size) / (count + 1) - REF_SIZE;
+  return roomForName > 1 && roomForName > definitionName(node).length;
 }
