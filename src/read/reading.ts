@@ -7,7 +7,7 @@ import type { Declared, DeclaredTool } from "../model/shape.js";
 import { typeErrors } from "./project/type-errors.js";
 import { readOutput, typesNamed, type Wanted } from "./roots/outputs.js";
 import { snapshotOf, stillValid, type Earlier } from "./project/earlier.js";
-import { arePlain } from "./project/light-load.js";
+import { plainness } from "./project/light-load.js";
 import { Loader, type ParseCache, type Load } from "./project/loader.js";
 import { importExtensionOf, type ImportExtension, type Project } from "./project/tsconfig.js";
 import { Session } from "./session.js";
@@ -130,10 +130,13 @@ export function readProject(
     return specifier.startsWith(".") && [path, posix.dirname(path)].includes(out);
   };
 
-  function readWith(load: Load): Reading | undefined {
-    const isLight = load === "light";
+  /** Gives the load to try next, if this one does not serve. */
+  function readWith(load: Load): Reading | Load {
+    const isLight = load !== "full";
     // One order for both loads, since merged declarations follow it.
-    const rootNames = [...new Set([...augmenting, ...roots, ...(isLight ? [] : ownFiles)])];
+    const rootNames = [
+      ...new Set([...augmenting, ...roots, ...(load === "light" ? [] : ownFiles)]),
+    ];
     options.progress?.("Loading the project");
     const program = loader.program(rootNames, load);
     const session = new Session(program, options.lineComments, isOutput);
@@ -154,7 +157,7 @@ export function readProject(
     const codecs = all.flatMap(({ node, doc }) =>
       doc.codec && ts.isVariableStatement(node) ? [node] : [],
     );
-    if (isLight && codecs.length) return undefined;
+    if (isLight && codecs.length) return "full";
     for (const it of codecs) reportingOverflow(session, it, () => addCodec(session, loader, it));
     const declarations = all.filter((it) => !codecs.some((codec) => codec === it.node));
     const wanted: Wanted[] = declarations.flatMap(({ node }) =>
@@ -173,7 +176,9 @@ export function readProject(
     ];
     const withoutOverflow = <T>(run: () => T): T =>
       reportingOverflow(session, nodes[0] ?? codecs[0]!, run);
-    if (isLight && !withoutOverflow(() => arePlain(session, nodes))) return undefined;
+    const verdict =
+      isLight && withoutOverflow(() => plainness(session, nodes, load === "packages"));
+    if (verdict && verdict !== "plain") return verdict === "unknown" ? "packages" : "full";
 
     const seen = new Set<unknown>();
     const untagged: Declared[] = [];
@@ -195,7 +200,7 @@ export function readProject(
         ? []
         : readRoot(session, it.node, () => readTool(session, loader, it)),
     );
-    if (mustReload()) return undefined;
+    if (mustReload()) return "full";
     const errors = session.problems.length
       ? []
       : withoutOverflow(() =>
@@ -212,10 +217,12 @@ export function readProject(
     }
     // What is missing from the light load may be the cause.
     return isLight && problems.length
-      ? undefined
+      ? "full"
       : { outputs, tools, named, problems, annotated: [...session.usedAnnotations] };
   }
 
   const needsEverything = options.loadEverything || options.annotations.length > 0;
-  return (needsEverything ? undefined : readWith("light")) ?? readWith("full")!;
+  let outcome = readWith(needsEverything ? "full" : "light");
+  while (typeof outcome === "string") outcome = readWith(outcome);
+  return outcome;
 }

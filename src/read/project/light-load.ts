@@ -1,4 +1,4 @@
-// Decides whether the light load gives the same result as the full one. It lacks packages, globals and most members of
+// Decides whether a lesser load gives the same result as the full one. It lacks globals and most members of
 // library types, so it serves only for syntax that is known never to look at those. Any syntax
 // that is not listed here gets the full load.
 import { isGlobal, referenceName } from "../compiler/syntax.js";
@@ -37,8 +37,15 @@ const BY_NAME = /^(?:(?:Readonly)?(?:Array|Set|Map)|Date|Uint8Array|URL|Promise|
 /** Library types that go over the keys of their first argument. */
 const OVER_KEYS = /^(?:Partial|Required|Readonly|Pick|Omit)$/;
 
-/** Whether these declarations, and all that they name, are plain. */
-export function arePlain(session: Session, declarations: TS.Node[]): boolean {
+/** `unknown`: a name may be from a package, which the light load lacks. */
+export type Plainness = "plain" | "unknown" | "not plain";
+
+/** Of these declarations, and all that they name. */
+export function plainness(
+  session: Session,
+  declarations: TS.Node[],
+  hasPackages: boolean,
+): Plainness {
   const pending = new Set(declarations);
 
   function isPlainReference(node: TS.Node, name: TS.Node): boolean {
@@ -89,13 +96,24 @@ export function arePlain(session: Session, declarations: TS.Node[]): boolean {
 
   const isPlainArrow = (node: TS.Node): boolean => ts.isArrowFunction(node) && isPlain(node);
 
-  for (const node of pending) if (!isInOwnModule(node) || !isPlain(node)) return false;
-  return true;
+  for (const node of pending) {
+    if (!hasPackages && isForeign(node)) return "unknown";
+    if (!isInModule(node) || !isPlain(node))
+      return !hasPackages && hasUnresolvedName(session, node) ? "unknown" : "not plain";
+  }
+  return "plain";
 }
 
 /** Anything else may merge with declarations that are not loaded. */
-function isInOwnModule(node: TS.Node): boolean {
-  return ts.isExternalModule(node.getSourceFile()) && !isGlobal(node) && !isForeign(node);
+function isInModule(node: TS.Node): boolean {
+  return ts.isExternalModule(node.getSourceFile()) && !isGlobal(node);
+}
+
+function hasUnresolvedName(session: Session, declaration: TS.Node): boolean {
+  return !!findNode(declaration, (node) => {
+    const name = referenceName(node);
+    return !!name && !session.symbolOf(name);
+  });
 }
 
 /** An object type with no keys from the library. Its base types are asked about when they are reached. */

@@ -7,8 +7,8 @@ import type { Imports } from "./earlier.js";
 import { readText, SOURCE_FILE, type Project } from "./tsconfig.js";
 import { LIB_FOLDER, ts, type TS } from "../compiler/ts.js";
 
-/** How much of a project is loaded: its own tagged modules, or all that `tsc` loads, packages included. */
-export type Load = "light" | "full";
+/** How much of a project is loaded: its own tagged modules; all files but most of the standard library; or all that `tsc` loads. */
+export type Load = "light" | "packages" | "full";
 
 /** Parsed files. Watch mode keeps one for its whole life; files that a build no longer uses are dropped. */
 export class ParseCache {
@@ -178,7 +178,7 @@ export class Loader {
   }
 
   #libs(load: Load): string[] {
-    if (load === "light") return LEAST_LIBS;
+    if (load !== "full") return LEAST_LIBS;
     // The project's own libraries decide what `keyof string[]` is.
     const { lib, target = ts.ScriptTarget.ESNext } = this.project.options;
     if (!lib) return [...LEAST_LIBS, ts.getDefaultLibFileName({ target })];
