@@ -4,10 +4,9 @@
 import { availableParallelism } from "node:os";
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { NO_CACHE, partOf, type Emitting, type Part, type PartCache } from "../compile/files.js";
-import type { OutputFile } from "../emit/modules/paths.js";
 import { PACKAGE_ROOT } from "../io/package.js";
 import type { Declared } from "../model/shape.js";
-import type { Answer, Assignment } from "./thread.js";
+import type { Answer, Assignment, Request } from "./thread.js";
 
 /** With fewer types, the build is over before a thread has started. */
 const LEAST_TYPES = 50;
@@ -27,8 +26,7 @@ export class HeadStart {
   readonly #offered: Declared[] = [];
   readonly #parts = new Map<Declared, Part | undefined>();
   readonly #formatted = new Map<string, string>();
-  #batch: (Declared | OutputFile)[] = [];
-  #answered = 0;
+  #batch: Request[] = [];
 
   constructor(emitting: Emitting, formats: boolean) {
     this.#emitting = emitting;
@@ -46,8 +44,9 @@ export class HeadStart {
   }
 
   offer(output: Declared): void {
-    this.#offered.push(output);
-    const request = this.#formats ? this.#emit(output)?.files[0] : output;
+    const request: Request | undefined = this.#formats
+      ? this.#emit(output)?.files[0]
+      : [this.#offered.push(output) - 1, output];
     if (request && this.#batch.push(request) === BATCH) this.#send();
   }
 
@@ -82,15 +81,20 @@ export class HeadStart {
   }
 
   #send(): void {
-    this.#channel.port1.postMessage(this.#batch);
+    try {
+      this.#channel.port1.postMessage(this.#batch);
+    } catch (error) {
+      // A type can be too deep to copy.
+      if (!(error instanceof RangeError)) throw error;
+    }
     this.#batch = [];
   }
 
   #receive(): void {
     for (let next; (next = receiveMessageOnPort(this.#channel.port1));)
-      for (const answer of next.message as Answer[]) {
-        if (Array.isArray(answer)) this.#formatted.set(...answer);
-        else this.#parts.set(this.#offered[this.#answered++]!, answer);
+      for (const [key, result] of next.message as Answer[]) {
+        if (typeof result === "string") this.#formatted.set(key as string, result);
+        else this.#parts.set(this.#offered[key as number]!, result);
       }
   }
 }

@@ -12,8 +12,11 @@ export interface Assignment extends Emitting {
   port: MessagePort;
 }
 
-/** One for each item of a request: a type's part, or a formatted module with its key. */
-export type Answer = Part | undefined | [key: string, text: string];
+/** A type to emit, under a number; or a module to format. */
+export type Request = [id: number, output: Declared] | OutputFile;
+
+/** A type's part, under its number; or a formatted module, under its key. */
+export type Answer = [id: number, part: Part | undefined] | [key: string, text: string];
 
 const assignment: Assignment = workerData;
 const { port } = assignment;
@@ -32,6 +35,6 @@ async function formatAll(): Promise<void> {
 
 if (assignment.formats) void formatAll();
 else
-  port.on("message", (outputs: Declared[]) =>
-    port.postMessage(outputs.map((it) => partOf(it, assignment))),
+  port.on("message", (outputs: [number, Declared][]) =>
+    port.postMessage(outputs.map(([id, it]): Answer => [id, partOf(it, assignment)])),
   );

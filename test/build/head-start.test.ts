@@ -16,6 +16,8 @@ const RICH = `
   export interface Tree { /** @maxDepth 2 */ parts: Tree[]; price?: RegExp; /** @default 1 */ n?: number }
   /** @structured */
   export type Loop = { next?: Loop; byDay: Map<string, Date>; pair: [RegExp, 1?] };`;
+const links = Array.from({ length: 5000 }, (_, i) => `interface L${i} { next: L${i + 1} }`);
+const CHAIN = `${links.join("\n")} type L5000 = 1;\n/** @structured */\nexport type Chain = L0;`;
 const SOURCES = { "src/random.ts": sourceOf(randomTypes(120, 31)), "src/rich.ts": RICH };
 const TARGETS = { "gen-schemas.config.json": { targets: ["anthropic", "openai"] } };
 const ONE_CORE = { ".one.cjs": 'require("os").availableParallelism = () => 1;' };
@@ -61,6 +63,7 @@ test.runIf(availableParallelism() > 1).each([
   ["without Prettier", {}, 0],
   ["with Prettier", { ".prettierrc": { singleQuote: true, printWidth: 60 } }, 0],
   ["with a broken Prettier config", { ".prettierrc": "{ a" }, 1],
+  ["with a type that is too deep to copy", { "src/a.ts": CHAIN }, 1],
   [
     "with a problem that shows only in emitting",
     { "src/a.ts": "/** @structured */ export interface Bad { /** @default 1 */ a?: string }" },

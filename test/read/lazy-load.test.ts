@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { jobOf } from "../../src/build/job.js";
 import { compile } from "../../src/compile/files.js";
 import { invocationOf } from "../../src/config/invocation.js";
@@ -44,6 +44,22 @@ test.each([
     interface Page<V> { items: V[] } enum Level { Low = 1, High }
     const LIST = ["a", "b"] as const; const TABLE = { x: 1 } as const;`;
   expect(loadsPackages(type, declarations)).toBe(expected);
+});
+
+test.each([
+  ["interface Dep { at: Date; inner: Partial<Inner>[] }", false],
+  ["interface Dep { how: ScrollBehavior }", true],
+  ["type Dep = Inner extends object ? 1 : 2;", true],
+])("a package's %s needs the DOM library: %s", (declaration, expected) => {
+  const made = project({
+    "node_modules/dep/index.d.ts": `interface Inner { a: 1 }\nexport ${declaration}`,
+    "src/t.ts": `import type { Dep } from "dep";\n${tagged("Dep")}`,
+  });
+  const parsed = new ParseCache();
+  const get = vi.spyOn(parsed, "get");
+  const settings = loadSettings(invocationOf({ cwd: made.dir }), new Disk());
+  expect(readModel(settings, new Disk(), parsed).problems).toEqual([]);
+  expect(get.mock.calls.some(([key]) => key.includes("lib.dom.d.ts"))).toBe(expected);
 });
 
 describe("library types are what tsc takes them for", () => {

@@ -34,9 +34,10 @@ export function written(
   node: TS.Node,
   scope: Scope,
   expansion: Expansion = START,
+  how = follow,
 ): WrittenType {
   return {
-    origins: once(() => follow(session, node, scope, expansion)),
+    origins: once(() => how(session, node, scope, expansion)),
     hiddenConstraints: once(() => constraintsIn(session, node, scope)),
     node,
     scope,
@@ -44,19 +45,8 @@ export function written(
 }
 
 /** A type argument, tuple element or the like, which may have a comment of its own. */
-export function writtenWithComment(
-  session: Session,
-  node: TS.Node,
-  scope: Scope,
-  expansion: Expansion = START,
-): WrittenType {
-  return {
-    origins: once(() => followCommented(session, node, scope, expansion)),
-    hiddenConstraints: once(() => constraintsIn(session, node, scope)),
-    node,
-    scope,
-  };
-}
+export const writtenWithComment: typeof written = (session, node, scope, expansion) =>
+  written(session, node, scope, expansion, followCommented);
 
 export function followCommented(
   session: Session,
