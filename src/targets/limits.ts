@@ -144,7 +144,7 @@ function countsOf(
   /** Counts a schema under the field that it stands in, and gives its levels of objects. */
   function walk(schema: Schema, part: Part, outer: Source): number {
     const at = places?.get(schema) ?? outer;
-    const { $ref, type, properties, anyOf, enum: values } = schema;
+    const { $ref, type, properties, anyOf } = schema;
     if ($ref) {
       const target =
         parts.get($ref) ?? enter($ref, root.$defs![$ref.slice("#/$defs/".length)]!, at);
@@ -152,10 +152,11 @@ function countsOf(
       return target.depth ?? 0;
     }
     if (anyOf || Array.isArray(type)) addAtEachUse("unions", 1, at, part);
+    const values = schema["const"] === undefined ? schema.enum : [schema["const"]];
     if (values) {
       add("enumValues", values.length, at);
       add("characters", lengthOf(values), at);
-      if (type === "string" && values.length > (limits.largeEnumValues ?? 0))
+      if (typeof values[0] === "string" && values.length > (limits.largeEnumValues ?? 0))
         add("largeEnumCharacters", lengthOf(values), at);
     }
     if (properties) {

@@ -19,6 +19,14 @@ export interface Rules {
   rootRef: boolean;
   /** The `default` keyword. */
   defaults: boolean;
+  /** `type` may list any scalar types. Otherwise it lists only one and `null`. */
+  typeLists?: true;
+  /** `enum` and `const`, with no `type` beside them. */
+  bareLiterals?: true;
+  /** An object with no required key needs no `required`. */
+  omitsEmptyRequired?: true;
+  /** The provider bills for the schema, so it is written in few tokens rather than few bytes. */
+  savesTokens?: true;
   /** The provider writes required keys first, whatever the schema's order. */
   requiredFirst?: true;
   /** Enum values may come back in another letter case. */

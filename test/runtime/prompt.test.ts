@@ -16,10 +16,10 @@ test("a form is shown as compact text, with every description and constraint", a
       replies: Ticket[];
     }`);
   expect(Ticket.for("plain").prompt()).toBe(`// A request for help.
-Answer = {from: string(email) // Who asks.
-priority?: integer(>=1, default 3), tags: ("a"|"b")[](minItems 1), "at-time": [string(date-time), (boolean|null)?], counts: {[key: string]: number}, replies: Answer[]}`);
-  expect(Ticket.prompt()).toContain("priority: integer(>=1)|null // Default: 3\n");
-  expect(Ticket.prompt()).toContain("counts: {key: string, value: number}[]");
+Answer = {from:string(email) // Who asks.
+priority?:integer(>=1, default 3),tags:("a"|"b")[](minItems 1),"at-time":[string(date-time),(boolean|null)?],counts:{[key:string]:number},replies:Answer[]}`);
+  expect(Ticket.prompt()).toContain("priority:integer(>=1)|null // Default: 3\n");
+  expect(Ticket.prompt()).toContain("counts:{key:string,value:number}[]");
 });
 
 test("a shared type is spelt once", async () => {
@@ -27,9 +27,42 @@ test("a shared type is spelt once", async () => {
     "{ from: Place; to: Place }",
     "interface Place { street: string; city: string; zip: string }",
   );
-  expect(T.prompt()).toBe(
-    "{from: Place, to: Place}\nPlace = {street: string, city: string, zip: string}",
+  expect(T.prompt()).toBe("{from:Place,to:Place}\nPlace = {street:string,city:string,zip:string}");
+});
+
+test("a shared enum is spelt once, and a short type at each use", async () => {
+  const keys = [..."abcdefgh"];
+  const T = await typeOf(
+    `{ ${keys.map((it) => `${it}: Level; ${it}s: string[]`).join("; ")} }`,
+    'type Level = "low" | "middle" | "high";',
   );
+  expect(T.for("plain").prompt()).toBe(
+    `{${keys.map((it) => `${it}:Level,${it}s:string[]`)}}\nLevel = "low"|"middle"|"high"`,
+  );
+});
+
+const LONG = "Counted in the smallest unit of the account's currency, and never negative.";
+const number = (description) => ({ type: "number", description });
+
+test("a long line that descriptions share is a footnote, and a short one stays", () => {
+  const properties = { a: number(`Net.\n${LONG}\nCents.`), b: number(`${LONG}\nCents.`) };
+  expect(promptOf({ properties })).toBe(
+    `{a?:number // Net. [^1] Cents.\nb?:number // [^1] Cents.\n}\n// [^1]: ${LONG}`,
+  );
+});
+
+test("a recursive root's descriptions are not taken for repeats", () => {
+  expect(promptOf({ properties: { a: number(LONG), next: { $ref: "#" } } })).toBe(
+    `Answer = {a?:number // ${LONG}\nnext?:Answer}`,
+  );
+});
+
+test("beside footnotes of the user's own, none is added", () => {
+  const text = promptOf({
+    properties: { a: number(LONG), b: number(LONG), c: number("See [^1].") },
+  });
+  expect(text.split(LONG)).toHaveLength(3);
+  expect(text.split("[^1]")).toHaveLength(2);
 });
 
 test("users' text cannot pass for the type", () => {
@@ -37,5 +70,5 @@ test("users' text cannot pass for the type", () => {
   const schema = {
     properties: { "x\n": { description, anyOf: [{ description, const: "\n" }, false] } },
   };
-  expect(promptOf(schema)).toBe('{"x\\n"?: "\\n" /* a * / }, b: { */|never // a */ }, b: {\n}');
+  expect(promptOf(schema)).toBe('{"x\\n"?:"\\n" /* a * / }, b: { */|never // a */ }, b: {\n}');
 });

@@ -12,6 +12,7 @@ const ajv = addFormats(
     ownProperties: true,
     multipleOfPrecision: 9,
     strictTuples: false,
+    allowUnionTypes: true,
     code: { optimize: false },
   }),
 );

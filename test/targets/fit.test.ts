@@ -96,9 +96,7 @@ test("recursion is written out for three levels, and the text below them is desc
   const json = form.toValue(tree(5));
   const part = json.kids[0].kids[0].kids[0];
   expect(JSON.parse(part.__json)).toEqual(tree(2));
-  expect(JSON.stringify(form.schema())).toContain(
-    "Tree = {name: string(minLength 1), kids: Tree[]}",
-  );
+  expect(JSON.stringify(form.schema())).toContain("Tree = {name:string(minLength 1),kids:Tree[]}");
   part.__json = part.__json.replace("leaf", "");
   expect(faults(form, json)).toEqual(["kids.0.kids.0.kids.0.__json.kids.0.kids.0.name"]);
   expect(texts(types.Tree.schema())).toBe(0);

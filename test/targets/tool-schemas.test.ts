@@ -53,9 +53,9 @@ test("under the constraint none, selfhosted sends no reference, and says in text
     type: "object",
     description: "Type: Arguments",
   });
-  expect(find.description).toMatch(/^Finds\.\n[^]*Arguments = {.*not\?: Arguments}$/);
+  expect(find.description).toMatch(/^Finds\.\n[^]*Arguments = {.*not\?:Arguments}$/);
   expect(JSON.stringify(doubling).length).toBeLessThan(100_000);
-  expect(doubling.description).toContain("last: 1");
+  expect(doubling.description).toContain("last:1");
 });
 
 test.each(['{"n": 1, "n": 2}', '{"n": 2e578}', '{"n": 12345678901234567891}', '{"n": "x"}'])(

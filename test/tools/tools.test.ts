@@ -175,7 +175,7 @@ test("Anthropic's budgets are shared by the tools, and summed over the request",
   provider.play({ text: "ok" });
   await request(tools);
   const schemas = provider.requests[0].tools.map((it) => it.input_schema);
-  expect(schemas.map((it) => it.required.length)).toEqual([0, 8, 9]);
+  expect(schemas.map((it) => it.required?.length)).toEqual([undefined, 8, 9]);
   expect(schemas[2].properties.p8.type).toBe("array");
   const again = { ...c, name: "d" };
   const definitions = api.toolbox([a, b, c, again]).definitions(clients.anthropic(), "strict");

@@ -327,11 +327,7 @@ export function emitSchema(
     );
   }
 
-  const { schema, sources } = printSchema(
-    shapeNode(form.shape, rootName),
-    rules.rootRef,
-    savesUnions,
-  );
+  const { schema, sources } = printSchema(shapeNode(form.shape, rootName), rules, savesUnions);
   if (texts.common)
     schema["description"] = joinText(schema["description"] as string | undefined, texts.common);
   return {

@@ -3,8 +3,10 @@
 import type { Source } from "../../diagnostics/problem.js";
 import { joinText } from "../../model/shape.js";
 import type { Schema, WireSchema } from "../../targets/limits.js";
+import type { Rules } from "../../targets/rules.js";
 import { Names } from "../code.js";
 import { definitionName } from "./naming.js";
+import { joinDescriptions, shortened } from "./spellings.js";
 
 export type Properties = { key: string; node: SchemaNode; at: Source }[];
 
@@ -110,17 +112,17 @@ function textOf(body: Body, children: SchemaNode[]): string {
 const isNodeList = (keyword: string): boolean => keyword === "anyOf" || keyword === "prefixItems";
 
 /** A described reference is an `anyOf` of one, so with `savesUnions` a described part is written in place. */
-export function printSchema(root: SchemaNode, rootRef: boolean, savesUnions: boolean): WireSchema {
+export function printSchema(root: SchemaNode, rules: Rules, savesUnions: boolean): WireSchema {
   const isInPlace = ({ body }: SchemaNode): boolean =>
     savesUnions && !!body.inner && !body.inner.recursive;
   const partsOf = (node: SchemaNode): SchemaNode[] =>
     isInPlace(node) ? partsOf(node.body.inner!) : node.children;
   const core = root.body.inner ?? root;
-  const shared = sharedNodes(root, partsOf);
+  const shared = sharedNodes(root, partsOf, rules);
   const names = new Names();
   const typeNames = new Set(shared.filter((it) => it.typeName).map(definitionName));
   const pointers = new Map<SchemaNode, string>();
-  if (rootRef) pointers.set(core, "#");
+  if (rules.rootRef) pointers.set(core, "#");
   const pending: [name: string, node: SchemaNode][] = [];
   const objects: [Properties, Record<string, Schema>][] = [];
 
@@ -139,7 +141,11 @@ export function printSchema(root: SchemaNode, rootRef: boolean, savesUnions: boo
 
   function inline(node: SchemaNode, print = use): Schema {
     const { body } = node;
-    if (body.inner) return annotate(isInPlace(node) ? inline(body.inner) : print(body.inner), body);
+    if (body.inner) {
+      const place = annotate(isInPlace(node) ? inline(body.inner) : print(body.inner), body);
+      if (rules.savesTokens) joinDescriptions(place);
+      return place;
+    }
     const schema: Schema = {};
     for (const keyword in body) {
       const value = body[keyword];
@@ -155,7 +161,7 @@ export function printSchema(root: SchemaNode, rootRef: boolean, savesUnions: boo
       const required = new Set(schema.required);
       schema.required = Object.keys(schema.properties!).filter((key) => required.has(key));
     }
-    return schema;
+    return shortened(schema, rules);
   }
 
   function propertiesOf(properties: Properties): Record<string, Schema> {
@@ -186,7 +192,11 @@ function annotate(schema: Schema, { description, default: value }: Body): Schema
 }
 
 /** Marks the nodes that get a definition, and lists them. */
-function sharedNodes(root: SchemaNode, partsOf: (node: SchemaNode) => SchemaNode[]): SchemaNode[] {
+function sharedNodes(
+  root: SchemaNode,
+  partsOf: (node: SchemaNode) => SchemaNode[],
+  rules: Rules,
+): SchemaNode[] {
   const finished: SchemaNode[] = [];
   const visit = (node: SchemaNode): void => {
     if (node.uses >= 0) return;
@@ -199,7 +209,7 @@ function sharedNodes(root: SchemaNode, partsOf: (node: SchemaNode) => SchemaNode
   const shared: SchemaNode[] = [];
   for (let node; (node = finished.pop());) {
     const count = node.uses || 1;
-    node.isShared = node.recursive || (count > 1 && isShorterShared(node, count));
+    node.isShared = node.recursive || (count > 1 && isShorterShared(node, count, rules));
     if (node.isShared) shared.push(node);
     const parts = partsOf(node);
     for (let i = 0; i < parts.length; i++) parts[i]!.uses += node.isShared ? 1 : count;
@@ -207,7 +217,24 @@ function sharedNodes(root: SchemaNode, partsOf: (node: SchemaNode) => SchemaNode
   return shared;
 }
 
-function isShorterShared(node: SchemaNode, count: number): boolean {
-  const roomForName = ((count - 1) * node.size) / (count + 1) - REF_SIZE;
-  return roomForName > 1 && roomForName > definitionName(node).length;
+/** A reference is mostly punctuation, so it takes as many tokens as this many more characters do. */
+const REF_SURCHARGE = 8;
+
+const TYPE_SIZE = '"type":"string",'.length;
+
+function isShorterShared(node: SchemaNode, count: number, rules: Rules): boolean {
+  const saves = (size: number, refSize: number): boolean => {
+    const roomForName = ((count - 1) * size) / (count + 1) - refSize;
+    return roomForName > 1 && roomForName > definitionName(node).length;
+  };
+  if (!saves(node.size, REF_SIZE)) return false;
+  if (!rules.savesTokens) return true;
+  const dropped = rules.bareLiterals && node.body["enum"] ? TYPE_SIZE : 0;
+  if (saves(node.size - dropped, REF_SIZE + REF_SURCHARGE)) return true;
+  // A few tokens are not worth the room that copies would take from a limit.
+  const { properties, enumValues, characters } = rules.limits;
+  return (properties ?? enumValues ?? characters) !== undefined && hasNames(node);
 }
+
+const hasNames = (node: SchemaNode): boolean =>
+  node.recursive || !!(node.body.properties ?? node.body["enum"]) || node.children.some(hasNames);

@@ -11,8 +11,12 @@ export const anthropic: Rules = {
   recursion: "none",
   rootRef: false,
   defaults: true,
+  typeLists: true,
+  bareLiterals: true,
+  omitsEmptyRequired: true,
   requiredFirst: true,
   anyCase: true,
+  savesTokens: true,
   takes: {
     // "Large" repeat counts are refused, without a published figure.
     pattern: patterns((it) => simplePattern(it, 99)),

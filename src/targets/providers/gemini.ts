@@ -13,6 +13,8 @@ export const gemini: Rules = {
   recursion: "through-optional",
   rootRef: false,
   defaults: false,
+  omitsEmptyRequired: true,
+  savesTokens: true,
   takes: {
     minimum: true,
     maximum: true,

@@ -11,6 +11,8 @@ export const openai: Rules = {
   recursion: "anywhere",
   rootRef: true,
   defaults: false,
+  typeLists: true,
+  savesTokens: true,
   takes: {
     minimum: true,
     exclusiveMinimum: true,
