@@ -1,7 +1,7 @@
-// Usage: npm run bench [generation] [values] [replies] [footprint] [tokens]
+// Usage: npm run bench [generation] [values] [replies] [footprint] [tokens] [features]
 import { cpus } from "node:os";
 
-const SECTIONS = ["generation", "values", "replies", "footprint", "tokens"];
+const SECTIONS = ["generation", "values", "replies", "footprint", "tokens", "features"];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : SECTIONS;
 
 console.log(
