@@ -31,12 +31,13 @@ function layoutOf({ schema, pointer }: Part): { elements: Located[]; rest: Locat
 export function planArray(parts: Part[], source: Source): ArrayPlan | undefined {
   const flatten = (it: Located): Alternative[] => source.flatten(...it);
   const held = parts.filter(holds);
+  const layouts = new Map(parts.map((it) => [it, layoutOf(it)]));
   const under = (some: Part[], keyword: string): Located[] =>
     some.flatMap(({ schema, pointer }) => heldBy(schema, pointer, keyword));
 
   function itemAt(index: number): Alternative[] {
     const schemas = (part: Part): Located[] => {
-      const { elements, rest } = layoutOf(part);
+      const { elements, rest } = layouts.get(part)!;
       return index < elements.length ? [elements[index]!] : rest;
     };
     const lists = held.flatMap(schemas).map(flatten);
@@ -58,7 +59,7 @@ export function planArray(parts: Part[], source: Source): ArrayPlan | undefined 
   const least = limitOf(constraints, "minItems") ?? 0;
   const most = limitOf(constraints, "maxItems") ?? Infinity;
   const prefixOf = (some: Part[]): number =>
-    Math.max(0, ...some.map((it) => layoutOf(it).elements.length));
+    Math.max(0, ...some.map((it) => layouts.get(it)!.elements.length));
   // Where only a condition tells the positions apart, they share one shape.
   const length = Math.min(most, prefixOf(held));
   const elements = Array.from({ length }, (_, i) => itemAt(i));

@@ -14,11 +14,18 @@ import { rulesIn } from "./keywords.js";
 import type { Source } from "./parts.js";
 import { regexOf } from "./document/patterns.js";
 import { referenceTo, refusal } from "./document/pointers.js";
-import { schemasIn } from "./document/positions.js";
+import { breadthOf, schemasIn } from "./document/positions.js";
 
 const OPTIONS = { strict: false, logger: false, ownProperties: true } as const;
 
 const ROOT = "root";
+
+/** Code that stops at the first error nests a block for each part, and the stack ends at about 2,000. */
+const MAX_NESTED_CHECKS = 500;
+
+const TOO_LARGE =
+  "it is too large for Ajv to compile. It has thousands of parts under one oneOf, not or if, " +
+  "or hundreds of references in a chain. Split it, or write a choice of values as an enum";
 
 // An instance keeps all that it compiles, so only the meta-schemas, which are slow to compile, share one.
 const metaCheckers = new Map<unknown, Ajv>();
@@ -73,9 +80,12 @@ export function compile(root: Fields): { judge: Judge; fits: Source["fits"] } {
       .addFormat("uri", isUri)
       .addSchema(root, ROOT);
   };
-  const ajv = instance(false);
+  const isBroad =
+    schemas.size > MAX_NESTED_CHECKS &&
+    [...schemas].some((it) => breadthOf(it) > MAX_NESTED_CHECKS);
+  const ajv = instance(isBroad);
   const quick = compiled(ajv, "#");
-  let thorough: ValidateFunction | undefined;
+  let thorough = isBroad ? quick : undefined;
   return {
     judge: (value) =>
       run(quick, value) || run((thorough ??= compiled(instance(true), "#")), value)
@@ -90,6 +100,7 @@ function compiled(ajv: Ajv, pointer: string): ValidateFunction {
     return ajv.getSchema(pointer === "#" ? ROOT : ROOT + referenceTo(pointer))!;
   } catch (error) {
     if (error instanceof StructuredError) throw error;
+    if (error instanceof RangeError) throw refusal(pointer, TOO_LARGE);
     throw refusal(pointer, (error as Error).message.replace(` from id ${ROOT}`, ""));
   }
 }

@@ -195,9 +195,15 @@ export function createOverlapFinder(): OverlapFinder {
   function find(list: readonly Member[]): Overlap {
     let nulls = false;
     const tags = list.map(tagsOf);
-    for (let i = 0; i < list.length; i++) {
-      for (let j = i + 1; j < list.length; j++) {
-        if (differInTag(tags[i]!, tags[j]!)) continue;
+    // Literals never clash with each other, and a JSON Schema may have thousands as members.
+    const isLiteral = (i: number): boolean => list[i]!.kind === "enum" && !list[i]!.codec;
+    const all = [...list.keys()];
+    const others = all.filter((i) => !isLiteral(i));
+    for (const i of all) {
+      const rivals = isLiteral(i) ? others : all;
+      for (let n = rivals === all ? i + 1 : 0; n < rivals.length; n++) {
+        const j = rivals[n]!;
+        if (j < i || differInTag(tags[i]!, tags[j]!)) continue;
         const verdict = members(list[i]!, list[j]!);
         if (verdict === CLASH) return { clash: [list[i]!, list[j]!] };
         nulls ||= verdict === NULLS;

@@ -39,14 +39,24 @@ export function heldBy(schema: Fields, pointer: string, keyword: string): Locate
 
 export type Located = [schema: unknown, pointer: string];
 
+const holdersIn = (schema: Fields): string[] =>
+  Object.keys(schema).filter((it) => HOLD_ONE_OR_A_LIST.includes(it) || HOLD_NAMED.includes(it));
+
+/** The most parts that lie along one way into a schema, counting those beside the way. References end it. */
+export function breadthOf(schema: unknown): number {
+  if (!isObject(schema)) return 0;
+  const held = holdersIn(schema)
+    .filter((it) => it !== "$defs" && it !== "definitions")
+    .flatMap((it) => heldBy(schema, "", it));
+  return held.length + held.reduce((most, [it]) => Math.max(most, breadthOf(it)), 0);
+}
+
 /** The root, and every schema object that a keyword holds or a reference points at, with its pointer. */
 export function schemasIn(root: Fields): Map<Fields, string> {
   const schemas = new Map([[root, "#"]]);
   for (const [schema, pointer] of schemas) {
     const { $ref } = schema;
-    const held = Object.keys(schema)
-      .filter((it) => HOLD_ONE_OR_A_LIST.includes(it) || HOLD_NAMED.includes(it))
-      .flatMap((it) => heldBy(schema, pointer, it));
+    const held = holdersIn(schema).flatMap((it) => heldBy(schema, pointer, it));
     const target = typeof $ref === "string" && targetOf($ref, root);
     if (target) held.push([target, decodeURIComponent($ref as string)]);
     for (const [it, at] of held) if (isObject(it) && !schemas.has(it)) schemas.set(it, at);
