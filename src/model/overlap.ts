@@ -6,7 +6,6 @@ import {
   admitsNull,
   isNever,
   membersOf,
-  NEVER,
   type Container,
   type Field,
   type Literal,
@@ -17,6 +16,7 @@ import {
   type TupleShape,
   type ArrayShape,
 } from "./shape.js";
+import { ANYTHING, itemAt, placeAt, placesOf, type Place, type Places } from "./places.js";
 import { createTagFinder, differInTag } from "./tags.js";
 
 /** No value fits both. */
@@ -36,8 +36,6 @@ export interface Overlap {
 }
 
 const worst = (a: Verdict, b: Verdict): Verdict => (a > b ? a : b);
-
-const ANYTHING: Shape = { kind: "any", accepts: "anything" };
 
 interface Pair {
   a: Container;
@@ -154,16 +152,15 @@ export function createOverlapFinder(): OverlapFinder {
       if (!declares) return APART;
     }
     let verdict: Verdict = a.into === b.into ? ALIKE : CLASH;
+    const [placesA, placesB] = [placesOf(a), placesOf(b)];
     // Literals first: they may settle the matter without a walk through the rest.
-    const differsIn = (field: Field): boolean =>
-      field.shape.kind === "enum" &&
-      !field.optional &&
-      values(fieldAt(a, field.key), fieldAt(b, field.key)) === APART;
-    if (a.fields.some(differsIn)) return APART;
-    if (lacks(a, b) || lacks(b, a)) return APART;
-    for (const { key } of a.fields.concat(b.fields.filter((it) => !fieldAt(a, it.key).declared))) {
-      const x = fieldAt(a, key);
-      const y = fieldAt(b, key);
+    const differsIn = ({ key, shape }: Field): boolean =>
+      shape.kind === "enum" && values(placeAt(placesA, key), placeAt(placesB, key)) === APART;
+    if (placesA.required.some(differsIn)) return APART;
+    if (lacks(placesA, placesB) || lacks(placesB, placesA)) return APART;
+    for (const { key } of a.fields.concat(b.fields.filter((it) => !placesA.byKey.has(it.key)))) {
+      const x = placeAt(placesA, key);
+      const y = placeAt(placesB, key);
       const present = values(x, y);
       if (present === APART && !(x.optional && y.optional)) return APART;
       const absent = x.optional && y.optional && !sameDefault(x, y) ? CLASH : ALIKE;
@@ -172,7 +169,7 @@ export function createOverlapFinder(): OverlapFinder {
     }
     if (a.into === "tuple" && a.fields.map(keyOf).join() !== b.fields.map(keyOf).join())
       return CLASH;
-    return worst(verdict, values(fieldAt(a, undefined), fieldAt(b, undefined)));
+    return worst(verdict, values(placesA.others, placesB.others));
   }
 
   /** Compares what two places make of a value that is present. */
@@ -222,26 +219,12 @@ export function createOverlapFinder(): OverlapFinder {
   };
 }
 
-interface Place {
-  shape: Shape;
-  optional?: boolean | undefined;
-  nullable?: boolean | undefined;
-  default?: Field["default"];
-  decodedKey?: string | undefined;
-  declared?: boolean;
-  dropped?: boolean;
-}
-
 const takesNullAsAbsent = (place: Place): boolean | undefined =>
   place.declared && place.optional && !admitsNull(place.shape);
 
 /** Whether `other` requires a key that `object` cannot have. */
-const lacks = (object: ObjectShape, other: ObjectShape): boolean =>
-  other.fields.some((field) => {
-    if (field.optional) return false;
-    const place = fieldAt(object, field.key);
-    return !place.declared && isNever(place.shape);
-  });
+const lacks = (object: Places, other: Places): boolean =>
+  isNever(object.others.shape) && other.required.some((it) => !object.byKey.has(it.key));
 
 const keyOf = (field: Field): string => field.key;
 
@@ -252,34 +235,6 @@ const sameDefault = (a: Place, b: Place): boolean =>
   a.default && b.default
     ? runtime.fingerprint([a.default.json]) === runtime.fingerprint([b.default.json])
     : a.default === b.default;
-
-function placeOf(
-  { shape, optional, default: fallback, decodedKey }: Field,
-  nullable: boolean | undefined,
-): Place {
-  return { shape, optional, nullable, default: fallback, decodedKey, declared: true };
-}
-
-const places = new WeakMap<ObjectShape, Map<string | undefined, Place>>();
-
-/** Without a key: the place of any key that is not declared. */
-function fieldAt(object: ObjectShape, key: string | undefined): Place {
-  let byKey = places.get(object);
-  if (!byKey) {
-    byKey = new Map();
-    for (const field of object.fields) byKey.set(field.key, placeOf(field, field.nullable));
-    const shape = object.index?.value ?? (object.open ? ANYTHING : NEVER);
-    places.set(object, byKey.set(undefined, { shape, optional: true, dropped: !!object.open }));
-  }
-  return byKey.get(key) ?? byKey.get(undefined)!;
-}
-
-function itemAt(list: ArrayShape | TupleShape, index: number): Place {
-  if (list.kind === "array") return { shape: list.items };
-  const field = list.fields[index];
-  // An absent element before a present one is written as `null`.
-  return field ? placeOf(field, true) : { shape: list.rest?.shape ?? NEVER };
-}
 
 export function lengths(list: ArrayShape | TupleShape): [min: number, max: number] {
   const min = limitOf(list.constraints, "minItems") ?? 0;

@@ -58,20 +58,26 @@ export class SchemaNode {
 const REF_SIZE = '{"$ref":"#/$defs/"}'.length;
 
 export class SchemaGraph {
-  /** By description first, so that long ones are neither copied nor hashed again. */
-  readonly #known = new Map<string | undefined, Map<string, SchemaNode>>();
+  readonly #byText = new Map<string, SchemaNode>();
+  /** A number for each description, so that long ones are neither copied nor hashed again. */
+  readonly #descriptions = new Map<string, number>();
   #count = 0;
 
   node(body: Body, name?: string): SchemaNode {
-    let byText = this.#known.get(body.description);
-    if (!byText) this.#known.set(body.description, (byText = new Map()));
     const children: SchemaNode[] = [];
     const text = textOf(body, children);
-    let node = byText.get(text);
+    const key =
+      body.description === undefined ? text : `${this.#numberOf(body.description)}${text}`;
+    let node = this.#byText.get(key);
     if (node) return node.usedAs(name);
-    byText.set(text, (node = new SchemaNode(this.#count++, name, body, children)));
+    this.#byText.set(key, (node = new SchemaNode(this.#count++, name, body, children)));
     node.length = text.length;
     return node;
+  }
+
+  #numberOf(description: string): number {
+    const known = this.#descriptions;
+    return known.get(description) ?? known.set(description, known.size).size - 1;
   }
 
   /** A node that its own parts may refer to. */
