@@ -58,7 +58,16 @@ export function dynamicOutput<T = unknown>(
     });
   }
   const description = options.description ?? (own["description"] as string | undefined);
-  return outputType({ name, forms, ...(description && { description }) });
+  const { read, anyCase, budget } = forms[first];
+  return outputType<T, Target>({
+    name,
+    targets: Object.keys(forms) as Target[],
+    read,
+    forms: () => forms,
+    ...(description && { description }),
+    ...(anyCase && { anyCase }),
+    ...(budget && { budget }),
+  });
 }
 
 function formOf(

@@ -1,10 +1,11 @@
 // What the runtime makes an output type from: its name, and its readers and schemas in each form.
 import type { Budget, Form } from "../../../templates/runtime/core/form.js";
+import { MAX_DEPTH } from "../../../templates/runtime/core/limits.js";
 import type { Schema, Usage } from "../../targets/limits.js";
 import type { Lowered } from "../../targets/lower.js";
 import { optionalKeysOf } from "../../targets/rules.js";
 import { jsonOf } from "../../targets/size.js";
-import { block, jsonLiteral, pascalCase, stringLiteral } from "../code.js";
+import { block, indent, jsonLiteral, stringLiteral } from "../code.js";
 import { slotsOf } from "../../model/graph.js";
 import { membersOf } from "../../model/shape.js";
 import { choicesOf } from "../readers/checks.js";
@@ -34,6 +35,7 @@ export function traitsOf({ form, usages }: EmittedForm): Partial<Form> {
     ...(optionalKeys !== "in-place" && { optionalKeys }),
     ...(anyCase && { anyCase }),
     ...(form.wrapped && { wrapped: true }),
+    ...(form.graph.paths.size > MAX_DEPTH / 2 && { deep: true }),
     ...(budget && { budget }),
   };
 }
@@ -51,35 +53,44 @@ export function definitionCode(
 ): { code: string; firstReader: string } {
   const plain = forms.find((it) => it.form.rules.target === "plain")!.form;
   const roots = forms.map(({ form }) => readers.reader(form.shape, name, form, plain));
-  const texts = forms.map((it) => ({
-    strict: jsonOf(it.strict),
-    relaxed: jsonOf(it.relaxed),
-  }));
-  const all = texts.flatMap((it) => [it.strict, it.relaxed]);
   const choices = choicesIn(forms);
-  const entries = forms.map((it, i) => {
-    const { target } = it.form.rules;
-    const schemas = (["strict", "relaxed"] as const).map((kind) => {
-      const text = texts[i]![kind];
-      const isRepeated = all.indexOf(text) !== all.lastIndexOf(text);
-      const literal = stringLiteral(text);
-      return `${kind}: ${isRepeated ? readers.constant(pascalCase(`${name} ${kind}`), literal) : literal}`;
-    });
-    const traits = Object.entries({ ...traitsOf(it), ...(choices.length && enumRoomOf(it)) }).map(
-      ([key, value]) => `${key}: ${jsonLiteral(value)}`,
-    );
-    return block(`${target}: {`, [`read: ${roots[i]}`, "layouts", ...traits, ...schemas], "}");
-  });
+  const traits = forms.map((it) => ({ ...traitsOf(it), ...(choices.length && enumRoomOf(it)) }));
+  const { anyCase, budget } = traits[0]!;
   const properties = [
     `name: ${stringLiteral(wireName)}`,
     ...(description ? [`description: ${stringLiteral(description)}`] : []),
     ...(choices.length
       ? [`choices: { names: ${jsonLiteral(choices)}, fill: rt.fillChoices }`]
       : []),
-    block("forms: {", entries, "}"),
+    `targets: ${jsonLiteral(forms.map((it) => it.form.rules.target))}`,
+    `read: ${roots[0]}`,
+    ...propertiesOf({ anyCase, budget }),
+    `forms() {\n${indent(formsCode(forms, roots, traits))}\n}`,
   ];
   const head = `export const ${constant}: rt.Definition<${targetsType(forms)}> = {`;
   return { code: block(head, properties, "};"), firstReader: roots[0]! };
+}
+
+const propertiesOf = (traits: object): string[] =>
+  Object.entries(traits).flatMap(([key, value]) => (value ? `${key}: ${jsonLiteral(value)}` : []));
+
+/** The body of `forms`. A schema that occurs twice is written once. */
+function formsCode(forms: EmittedForm[], roots: string[], traits: Partial<Form>[]): string {
+  const texts = forms.map((it) => ({ strict: jsonOf(it.strict), relaxed: jsonOf(it.relaxed) }));
+  const all = texts.flatMap((it) => [it.strict, it.relaxed]);
+  const shared: string[] = [];
+  const entries = forms.map(({ form }, i) => {
+    const schemas = (["strict", "relaxed"] as const).map((kind) => {
+      const text = texts[i]![kind];
+      const first = all.indexOf(text);
+      if (first === all.lastIndexOf(text)) return `${kind}: ${stringLiteral(text)}`;
+      shared[first] ??= `const schema${first} = ${stringLiteral(text)};\n`;
+      return `${kind}: schema${first}`;
+    });
+    const properties = [`read: ${roots[i]}`, "layouts", ...propertiesOf(traits[i]!), ...schemas];
+    return block(`${form.rules.target}: {`, properties, "}");
+  });
+  return shared.join("") + block("return {", entries, "};");
 }
 
 /** For a module in internal/. */

@@ -27,7 +27,7 @@ import type { Destination, OutputFile } from "./paths.js";
 const MAX_SHAPE_LINES = 40;
 const MAX_LINE = 120;
 
-export const READER_LOCALS = ["rt", "layouts", "v", "c", "key", "out", "mark"];
+export const READER_LOCALS = ["rt", "layouts", "v", "c", "key", "out", "mark", "x", "k", "count"];
 
 export function emitModules(
   output: Declared,
@@ -48,6 +48,7 @@ export function emitModules(
   const parsed = parsedType(shape, names.take("Parsed"), names, codecs, name);
   const lines = parsed.declarations.join("\n\n").split("\n");
   const isShort = lines.length <= MAX_SHAPE_LINES && lines.every((it) => it.length <= MAX_LINE);
+  const context = forms[0]!.form.rules.anyCase ? ", rt.createContext(rt.repairCase)" : "";
   const annotated = `${exported}const ${local}: rt.OutputType<${local}, ${targetsType(forms)}${choicesArgument(choicesIn(forms))}>`;
 
   const text = moduleText([
@@ -63,7 +64,7 @@ export function emitModules(
     "// Fails to compile once the source type differs from what the parser builds.\n" +
       `true satisfies rt.UpToDate<${source}, ${isShort ? "" : `${internal}.`}${parsed.name}, ${parsed.rounds}>;`,
     `/** Validates JSON in the ${forms[0]!.form.rules.target} form and decodes it, or throws a StructuredError. */\n` +
-      `export function from_value(value: unknown): ${local} {\n  return ${internal}.parse(value) as ${local};\n}`,
+      `export function from_value(value: unknown): ${local} {\n  return rt.parse(${internal}.read, value${context}) as ${local};\n}`,
     docComment(wrapped(description)) +
       `${annotated.length < MAX_LINE - 2 ? annotated : annotated.replace("<", "<\n  ").replace(/>$/, "\n>")} =\n` +
       `  /* @__PURE__ */ rt.outputType(${internal}.definition);`,
@@ -88,16 +89,17 @@ function innerModule(
   shapes: string[],
   destination: Destination,
 ): string {
-  const readers = new Readers(new Names([...READER_LOCALS, "parse", "definition"]), true);
+  const readers = new Readers(new Names([...READER_LOCALS, "read", "definition"]), true);
   const { code, firstReader } = definitionCode("definition", output, forms, readers);
-  const context = forms[0]!.form.rules.anyCase ? ", rt.createContext(rt.repairCase)" : "";
   return moduleText([
     header(path),
     [...codecImports(readers, destination), importAll("rt", path, RUNTIME, destination)].join("\n"),
     ...shapes,
-    `export function parse(value: unknown): unknown {\n  return rt.parse(${firstReader}, value${context});\n}`,
     ...readers.declarations,
-    `const layouts = ${readers.layouts()};`,
+    firstReader.startsWith("rt.")
+      ? `export const read: rt.Reader = ${firstReader};`
+      : `export { ${firstReader} as read };`,
+    readers.layouts(),
     code,
   ]);
 }

@@ -142,7 +142,7 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
     ),
     ...shapes,
     ...readers.declarations,
-    `const layouts = ${readers.layouts()};`,
+    readers.layouts(),
     ...definitions,
   ]);
   return [

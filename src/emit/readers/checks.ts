@@ -1,4 +1,5 @@
 // The conditions that accept a scalar `v`, and the words for what they expect.
+import { EXACT } from "../../../templates/runtime/core/limits.js";
 import { listed } from "../../../templates/runtime/core/unions.js";
 import {
   CONSTRAINTS,
@@ -11,6 +12,7 @@ import { DECODED } from "../../model/decoded.js";
 import {
   membersOf,
   type AnyKind,
+  type Literal,
   type Member,
   type Scalar,
   type Shape,
@@ -30,6 +32,11 @@ export const ANY_READERS: Record<AnyKind, string> = {
 };
 
 const INLINE_LITERALS = 8;
+
+/** It also notes a number that is large enough to have been rounded. */
+const IS_NUMBER = "rt.isNumber(v, c)";
+
+const isLarge = (value: Literal): boolean => typeof value === "number" && Math.abs(value) >= EXACT;
 
 /** A runtime reader that does all of the job. */
 export function readyReader(shape: Scalar): string | undefined {
@@ -68,12 +75,10 @@ export function testsOf(member: Member, constant: Constant): string[] {
       return member.into ? [] : ["v === null"];
     case "boolean":
       return ['typeof v === "boolean"'];
-    case "enum":
-      if (member.values.length <= INLINE_LITERALS)
-        return member.values.map((it) => `v === ${jsonLiteral(it)}`);
-      return [
-        `${constant("Set", `/* @__PURE__ */ rt.toSet(${constant("Values", list("[", member.values.map(jsonLiteral), "]", 60))})`)}.has(v)`,
-      ];
+    case "enum": {
+      const tests = literalTests(member.values, constant);
+      return member.values.some(isLarge) ? tests.map((it) => `${it} && ${IS_NUMBER}`) : tests;
+    }
     case "string":
       return member.into
         ? []
@@ -83,7 +88,7 @@ export function testsOf(member: Member, constant: Constant): string[] {
             ),
           ];
     case "number": {
-      const isNumber = member.constraints.some(narrows) ? [] : ["rt.isNumber(v)"];
+      const isNumber = member.constraints.some(narrows) ? [] : [IS_NUMBER];
       const ordered = member.constraints.toSorted(
         (a, b) => Number(narrows(b)) - Number(narrows(a)),
       );
@@ -92,6 +97,25 @@ export function testsOf(member: Member, constant: Constant): string[] {
     default:
       return [];
   }
+}
+
+function literalTests(values: readonly Literal[], constant: Constant): string[] {
+  if (values.length <= INLINE_LITERALS) return values.map((it) => `v === ${jsonLiteral(it)}`);
+  const array = constant("Values", list("[", values.map(jsonLiteral), "]", 60));
+  return [`${constant("Set", `/* @__PURE__ */ rt.toSet(${array})`)}.has(v)`];
+}
+
+/** A test of `x` that spares the call of a reader, which would give it back as it is. `first` is its first mention. */
+export function shortcutOf(shape: Shape, first: string): string | undefined {
+  if (shape.kind === "union" || shape.kind === "ref" || shape.codec) return undefined;
+  if (shape.kind === "enum") {
+    const [only, second] = shape.values;
+    const isTag = typeof only === "string" && second === undefined;
+    return isTag ? `${first} === ${jsonLiteral(only)}` : undefined;
+  }
+  if (readyReader(shape) !== `rt.${shape.kind}`) return undefined;
+  const test = `typeof ${first} === "${shape.kind}"`;
+  return shape.kind === "number" ? `${test} && Math.abs(x) < 2 ** 53` : test;
 }
 
 const narrows = ({ keyword }: Constraint): boolean => CONSTRAINTS[keyword].check.kind === "narrow";

@@ -2,7 +2,6 @@
 import type { Constraints } from "../../model/constraints.js";
 import { lengths } from "../../model/overlap.js";
 import {
-  admitsNull,
   isNever,
   membersOf,
   type ArrayShape,
@@ -22,6 +21,7 @@ import {
   stringLiteral,
   WIDTH,
 } from "../code.js";
+import { access, PartReading } from "./parts.js";
 import { SELF, type Draft, type Drafting } from "./readers.js";
 
 /** A container's code without the frame that they all share. */
@@ -32,13 +32,23 @@ interface Parts {
   layout: string[];
 }
 
+/**
+ * Up to this many fields, an object's scalars and keys are tested in its own reader. Past it, comparing
+ * each key with all the others is slower than a call, and so is the type checking of so many branches.
+ */
+const MAX_INLINE_FIELDS = 16;
+
+const isNarrow = (container: Container): boolean =>
+  container.kind === "array" || container.fields.length <= MAX_INLINE_FIELDS;
+
 export function containerReader(container: Container, drafting: Drafting): Draft {
+  const reading = new PartReading(drafting, isNarrow(container));
   const { opening, statements, result, layout } =
     container.kind === "array"
-      ? arrayParts(container, drafting)
+      ? arrayParts(container, drafting, reading)
       : container.kind === "tuple"
-        ? tupleParts(container, drafting)
-        : objectParts(container, drafting);
+        ? tupleParts(container, drafting, reading)
+        : objectParts(container, drafting, reading);
   const isRecursive = drafting.form.graph.recursive.has(container);
   const into = "into" in container ? [`into: "${container.into}"`] : [];
   return {
@@ -46,19 +56,34 @@ export function containerReader(container: Container, drafting: Drafting): Draft
       ...opening,
       ...(isRecursive ? ["rt.descend(c);"] : []),
       "const mark = c.notes.length;",
+      ...reading.declarations(),
       ...statements,
       ...(isRecursive ? ["c.depth--;"] : []),
-      `return rt.leave(c, mark, key, ${result});`,
+      // What is written out here and in the guards is faster than a call of the runtime.
+      ...(result === "out"
+        ? ["if (c.notes.length > mark) rt.file(c, mark, key);", "return out;"]
+        : [`return rt.leave(c, mark, key, ${result});`]),
     ],
     layout: [...layout, ...into],
+    isObject: container.kind === "object",
   };
 }
 
-function guard(test: string, expected: string, hasKeys = false): string {
-  const refusal = `return rt.mismatch(v, c, key, "${expected}", ${SELF});`;
-  return hasKeys
-    ? `if (!rt.${test}(v) || rt.needsRepair(v, c, ${SELF}))\n  ${refusal}`
-    : `if (!rt.${test}(v)) ${refusal}`;
+function guard(isRefused: string, expected: string): string {
+  return `if (${isRefused})\n  return rt.mismatch(v, c, key, "${expected}", ${SELF});`;
+}
+
+const arrayGuard = (): string => guard("!Array.isArray(v)", "an array");
+
+function objectGuard({ fields, index }: ObjectShape): string {
+  const isOther =
+    fields.some((field) => !field.optional) && !index
+      ? 'typeof v !== "object" || v === null || Array.isArray(v)'
+      : "!rt.isPlain(v)";
+  const needsRepair = fields.length
+    ? `${isOther.length > 20 ? " ||\n    " : " || "}c.repairer?.wants?.(v, ${SELF})`
+    : "";
+  return guard(isOther + needsRepair, "an object");
 }
 
 const RESULTS = {
@@ -71,20 +96,17 @@ const RESULTS = {
 
 function arrayParts(
   { items, into, constraints }: ArrayShape,
-  { reader, hint, constant }: Drafting,
+  { reader, hint, constant, typed }: Drafting,
+  reading: PartReading,
 ): Parts {
   const item = reader(items, `${hint}${into === "map" || into === "record" ? "Entry" : "Item"}`);
-  const typed =
+  const unpacking =
     into === "set" || into === "map" ? [`if (rt.is${pascalCase(into)}(v)) v = rt.itemsOf(v);`] : [];
   return {
-    opening: [
-      ...typed,
-      guard("isArray", "an array"),
-      ...wholeChecks(constraints, "v.length", constant),
-    ],
+    opening: [...unpacking, arrayGuard(), ...wholeChecks(constraints, "v.length", constant)],
     statements: [
-      "const out = rt.slots(v.length);",
-      `for (let i = 0; i < v.length; i++) out[i] = ${item}(v[i], c, i);`,
+      `const out = new Array${typed ? "<unknown>" : ""}(v.length);`,
+      `for (let i = 0; i < v.length; i++)\n${indent(`out[i] = ${reading.read(items, item, "v[i]", "i")};`)}`,
       ...itemChecks(constraints),
     ],
     result: into ? RESULTS[into] : "out",
@@ -92,7 +114,7 @@ function arrayParts(
   };
 }
 
-function tupleParts(tuple: TupleShape, drafting: Drafting): Parts {
+function tupleParts(tuple: TupleShape, drafting: Drafting, reading: PartReading): Parts {
   const { fields, rest } = tuple;
   const [min, max] = lengths(tuple);
   const limits: Constraints = [
@@ -101,11 +123,11 @@ function tupleParts(tuple: TupleShape, drafting: Drafting): Parts {
   ];
   const readers = fields.map((field) => readerOf(field, drafting));
   const elements = fields.map((field, i) =>
-    valueOf(field, readers[i]!, `v[${i}]`, String(i), drafting),
+    reading.value(field, readers[i]!, `v[${i}]`, String(i)),
   );
   const item = rest && drafting.reader(rest.shape, `${drafting.hint}Item`);
   return {
-    opening: [guard("isArray", "an array"), ...wholeChecks(limits, "v.length", drafting.constant)],
+    opening: [arrayGuard(), ...wholeChecks(limits, "v.length", drafting.constant)],
     statements: [
       list("const out = [", elements, "];"),
       ...(item
@@ -120,11 +142,11 @@ function tupleParts(tuple: TupleShape, drafting: Drafting): Parts {
   };
 }
 
-function objectParts(object: ObjectShape, drafting: Drafting): Parts {
+function objectParts(object: ObjectShape, drafting: Drafting, reading: PartReading): Parts {
   const { fields, index, into, ignored = [] } = object;
   const readers = new Map(fields.map((field) => [field, readerOf(field, drafting)]));
   const value = (field: Field): string =>
-    valueOf(field, readers.get(field)!, access(field.key), stringLiteral(field.key), drafting);
+    reading.value(field, readers.get(field)!, access(field.key), stringLiteral(field.key));
   const keysOf = (some: readonly Field[], suffix = "Keys"): string => {
     const keys = some.map((it) => stringLiteral(it.key));
     return keys.length ? drafting.constant(suffix, list("[", keys, "]", 70)) : "[]";
@@ -160,7 +182,7 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
       .map((field) => `${propertyKey(field.decodedKey ?? field.key)}: ${value(field)}`);
     statements.push(block(`const out${drafting.typed ? ": rt.Fields" : ""} = {`, entries, "};"));
     for (const field of own)
-      if (!isAlwaysSet(field)) statements.push(optionalStore(field, readers.get(field)!));
+      if (!isAlwaysSet(field)) statements.push(reading.store(field, readers.get(field)!));
     if (spread)
       statements.push(
         `rt.spread(${value(spread)}, c, ${stringLiteral(spread.key)}, out, ${keysOf(
@@ -181,11 +203,16 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
       ),
     );
   } else if (!object.open) {
+    const more = ignored.length ? `, ${jsonLiteral(ignored)}` : "";
     statements.push(
-      `rt.closed(v, c, ${keysOf(fields)}${ignored.length ? `, ${jsonLiteral(ignored)}` : ""});`,
+      fields.length && isNarrow(object)
+        ? keyLoop(fields, more)
+        : `rt.closed(v, c, ${keysOf(fields)}${more});`,
     );
-  } else if (fields.length && fields.every((field) => field.optional)) {
-    statements.push(`rt.someKnown(v, c, ${keysOf(fields)});`);
+  } else {
+    statements.push("c.unsure = true;");
+    if (fields.length && fields.every((field) => field.optional))
+      statements.push(`rt.someKnown(v, c, ${keysOf(fields)});`);
   }
 
   const text = fields[0]?.shape;
@@ -195,11 +222,7 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
     .map((field) => fieldLayout(field, readers.get(field)!, drafting));
   return {
     opening: [
-      guard(
-        fields.some((field) => !field.optional) && !index ? "isObject" : "isPlain",
-        "an object",
-        fields.length > 0,
-      ),
+      objectGuard(object),
       ...wholeChecks(object.constraints, "rt.countKeys(v)", drafting.constant),
     ],
     statements,
@@ -210,6 +233,18 @@ function objectParts(object: ObjectShape, drafting: Drafting): Parts {
       ...(others ? [`others: ${others}`] : object.open ? ["open: true"] : []),
     ],
   };
+}
+
+/** Each key is looked at: a count alone would let a getter or a hidden field make room for an unknown one. */
+function keyLoop(fields: readonly Field[], ignored: string): string {
+  const tests = fields.map((field) => `k === ${stringLiteral(field.key)}`);
+  const line = tests.join(" || ");
+  const isKnown = line.length < WIDTH - 20 ? line : tests.join(" ||\n    ");
+  return `let count = 0;
+for (const k in v)
+  if (${isKnown}) count++;
+  else rt.unknownKey(v, c, k${ignored});
+c.keys += count;`;
 }
 
 function readerOf(field: Field, { reader, hint }: Drafting): string {
@@ -230,52 +265,4 @@ function fieldLayout(field: Field, reader: string, { form }: Drafting): string {
   const { key, decodedKey } = field;
   const more = decodedKey === undefined ? (mode ? [mode] : []) : [mode, decodedKey];
   return `[${[stringLiteral(key), reader, ...more.map(jsonLiteral)].join(", ")}]`;
-}
-
-export function access(key: string): string {
-  return key in Object.prototype ? `rt.own(v, ${stringLiteral(key)})` : `v[${stringLiteral(key)}]`;
-}
-
-function valueOf(
-  field: Field,
-  reader: string,
-  input: string,
-  key: string,
-  drafting: Drafting,
-): string {
-  const read = `${reader}(${input}, c, ${key})`;
-  if (!field.optional) return read;
-  const isAbsent = field.listed
-    ? `rt.isAbsent(${input})`
-    : `${input} ${admitsNull(field.shape) ? "=== undefined" : "== null"}`;
-  const fallback = defaultCode(field, key, drafting);
-  const line = `${isAbsent} ? ${fallback} : ${read}`;
-  return line.length + key.length < WIDTH - 6 ? line : `${isAbsent}\n  ? ${fallback}\n  : ${read}`;
-}
-
-function optionalStore({ key, shape, listed, decodedKey = key }: Field, reader: string): string {
-  const literal = stringLiteral(decodedKey);
-  const read = `${reader}(${access(key)}, c, ${stringLiteral(key)})`;
-  const test = listed
-    ? `if (!rt.isAbsent(${access(key)}))`
-    : `if (${access(key)} ${admitsNull(shape) ? "!== undefined" : "!= null"})`;
-  const store =
-    decodedKey in Object.prototype
-      ? `rt.put(out, ${literal}, ${read});`
-      : `out[${literal}] = ${read};`;
-  return test.length + store.length < WIDTH - 3
-    ? `${test} ${store}`
-    : `${test} {\n${indent(store)}\n}`;
-}
-
-/** A default is JSON in the plain form. Reading it each time gives a fresh value, with its own defaults. */
-function defaultCode(field: Field, key: string, { plainReader, hint }: Drafting): string {
-  if (!field.default) return "undefined";
-  const { json, plain = field.shape } = field.default;
-  const isDecoded = membersOf(plain).some(
-    (it) => it.codec ?? (it.kind === "ref" ? "into" in it.to : "into" in it),
-  );
-  const isFlat = (it: unknown): boolean => typeof it !== "object" || it === null;
-  if (!isDecoded && (isFlat(json) || jsonLiteral(json) === "[]")) return jsonLiteral(json);
-  return `rt.readDefault(${jsonLiteral(json)}, c, ${key}, ${plainReader(plain, hint + pascalCase(field.key))})`;
 }

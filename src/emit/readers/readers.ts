@@ -23,6 +23,8 @@ export interface Draft {
   body: string | string[];
   /** The properties of its layout. */
   layout: string[];
+  /** It reads keys after a test that does not narrow `unknown` far enough. */
+  isObject?: boolean;
 }
 
 /** What drafting a reader needs from the module. */
@@ -61,8 +63,10 @@ export class Readers {
     this.#typed = typed;
   }
 
+  /** Declares the function `layouts`. */
   layouts(): string {
-    return `()${this.#typed ? ": rt.Layouts" : ""} => ${list("[", this.#layouts, "]", 60)}`;
+    const body = indent(`return ${list("[", this.#layouts, "]", 60)};`);
+    return `function layouts()${this.#typed ? ": rt.Layouts" : ""} {\n${body}\n}`;
   }
 
   reader(shape: Shape, outerHint: string, form: ReaderForm, plain: ReaderForm): string {
@@ -85,6 +89,7 @@ export class Readers {
     const identity = (!form.encodings.length && form.plainOf.get(container)) || container;
     const known = this.#byContainer.get(identity);
     if (known) return known;
+    if (isStringList(container)) return this.#stringList();
     const hint = pascalCase(structuralName({ kind: "ref", to: container }) ?? outerHint);
     let name: string | undefined;
     if (form.graph.recursive.has(container)) {
@@ -106,6 +111,13 @@ export class Readers {
     );
     this.#byContainer.set(identity, name);
     return name;
+  }
+
+  /** So common that a reader in each module would slow an import. */
+  #stringList(): string {
+    const layout = "[rt.stringList, { items: rt.string }]";
+    if (!this.#layouts.includes(layout)) this.#layouts.push(layout);
+    return "rt.stringList";
   }
 
   /** Equal for two forms of a type only if they encode it alike. */
@@ -153,7 +165,8 @@ export class Readers {
     );
   }
 
-  #declare({ body, layout }: Draft, hint: string, form: ReaderForm, reserved?: string): string {
+  #declare(draft: Draft, hint: string, form: ReaderForm, reserved?: string): string {
+    const { body, layout, isObject } = draft;
     const code = indent(typeof body === "string" ? `return ${body};` : body.join("\n"));
     const key = code + layout.join();
     const known = reserved ? undefined : this.#byCode.get(key);
@@ -161,11 +174,19 @@ export class Readers {
     const name = reserved ?? this.#name(hint, form);
     this.#byCode.set(key, name);
     // Not arrow functions, which take half as long again to load.
-    const head = this.#typed ? "(v: unknown, c: rt.Context, key: rt.Key): unknown" : "(v, c, key)";
+    const head = this.#typed
+      ? `(v: ${isObject ? "any" : "unknown"}, c: rt.Context, key: rt.Key): unknown`
+      : "(v, c, key)";
     this.declarations.push(`function ${name}${head} {\n${code.replaceAll(SELF, name)}\n}`);
     if (layout.length) this.#layouts.push(list("[", [name, list("{", layout, "}", 84)], "]"));
     return name;
   }
+}
+
+function isStringList(container: Container): boolean {
+  if (container.kind !== "array" || container.into || container.constraints.length) return false;
+  const { items } = container;
+  return items.kind === "string" && !items.codec && readyReader(items) === "rt.string";
 }
 
 /** A name that stays right wherever the reader is shared. */

@@ -17,7 +17,7 @@ import {
   testsOf,
 } from "./checks.js";
 import { indent, jsonLiteral, list, pascalCase, stringLiteral, WIDTH } from "../code.js";
-import { access } from "./containers.js";
+import { access } from "./parts.js";
 import { SELF, type Draft, type Drafting } from "./readers.js";
 
 export function alternativesReader(shape: Shape, drafting: Drafting): Draft {

@@ -1,6 +1,7 @@
-import { fail, leave, type Context } from "./context.js";
+import { fail, leave, mismatch, type Context, type Reader } from "./context.js";
 import { repeatsIn } from "./fingerprint.js";
 import { put, type Fields } from "./objects.js";
+import { string } from "./scalars.js";
 
 export interface Entry {
   key: unknown;
@@ -75,10 +76,14 @@ export function toTuple(elements: unknown[], required: number, rest?: unknown): 
   return elements;
 }
 
-export function slots(length: number): unknown[] {
+export const stringList: Reader = (v, c, key) => {
+  if (!isArray(v)) return mismatch(v, c, key, "an array", stringList);
+  const mark = c.notes.length;
   // oxlint-disable-next-line unicorn/no-new-array -- `Array.from` is several times slower.
-  return new Array(length);
-}
+  const out = new Array<unknown>(v.length);
+  for (let i = 0; i < v.length; i++) out[i] = string(v[i], c, i);
+  return leave(c, mark, key, out);
+};
 
 /** For an optional key that travels as a list of no or one item. */
 export function isAbsent(v: unknown): boolean {

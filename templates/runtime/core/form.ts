@@ -36,6 +36,8 @@ export interface Form {
   anyCase?: true;
   /** The value travels as `{ "value": … }`. */
   wrapped?: true;
+  /** It has so many containers that a value could be too deep with little recursion or none. */
+  deep?: true;
   budget?: Budget;
   enumRoom?: EnumRoom;
   choices?: Choices;
@@ -58,6 +60,11 @@ export type Result<T> =
       error?: undefined;
     }
   | { ok: false; error: StructuredError; value?: undefined };
+
+/** Whether a reading has shown that its JSON has no rounded integer, and is within the limit on depth. */
+export function isSure(form: Form, c: Context): boolean {
+  return !c.unsure && !c.notes.length && !form.deep;
+}
 
 /** Not every engine has these. */
 interface Tracing {

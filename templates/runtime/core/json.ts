@@ -5,8 +5,9 @@ import { findLoss } from "./losses.js";
 import { isNumber } from "./scalars.js";
 
 export const anyJson: Reader = (given, c, key) => {
+  c.unsure = true;
   const v = c.typed?.toJson && given !== undefined ? c.typed.toJson(given) : given;
-  if (v === null || typeof v === "string" || typeof v === "boolean" || isNumber(v)) return v;
+  if (v === null || typeof v === "string" || typeof v === "boolean" || isNumber(v, c)) return v;
   if (!Array.isArray(v) && !isData(v)) return fail(v, c, key, "a JSON value");
   descend(c);
   const mark = c.notes.length;
@@ -53,6 +54,7 @@ export function parseJson(text: string): unknown {
 }
 
 export function embedded(v: unknown, c: Context, key: Key, reader: Reader): unknown {
+  c.unsure = true;
   const json = typeof v === "string" ? parseJson(v) : undefined;
   if (json === undefined) return fail(v, c, key, "JSON text in a string");
   const loss = findLoss(v as string, json);

@@ -1,7 +1,13 @@
-import { fail, mismatch, type Reader } from "./context.js";
+import { fail, mismatch, type Context, type Reader } from "./context.js";
 import { StructuredError } from "./error.js";
+import { EXACT } from "./limits.js";
 
-export const isNumber = (v: unknown): v is number => Number.isFinite(v);
+export function isNumber(v: unknown, c: Context): v is number {
+  if (typeof v !== "number") return false;
+  if (Math.abs(v) < EXACT) return true;
+  c.unsure = true;
+  return Number.isFinite(v);
+}
 
 /** Past 2^53 a JSON integer has already lost digits, so it is refused. */
 export const isInteger = (v: unknown): v is number => Number.isSafeInteger(v);
@@ -10,7 +16,7 @@ export const string: Reader = (v, c, key) =>
   typeof v === "string" ? v : fail(v, c, key, "a string");
 
 export const number: Reader = (v, c, key) =>
-  isNumber(v) ? v : mismatch(v, c, key, "a number", number);
+  isNumber(v, c) ? v : mismatch(v, c, key, "a number", number);
 
 export const integer: Reader = (v, c, key) =>
   isInteger(v) ? v : mismatch(v, c, key, "a safe integer", integer);
