@@ -109,9 +109,9 @@ function literalTests(values: readonly Literal[], constant: Constant): string[] 
 export function shortcutOf(shape: Shape, first: string): string | undefined {
   if (shape.kind === "union" || shape.kind === "ref" || shape.codec) return undefined;
   if (shape.kind === "enum") {
-    const [only, second] = shape.values;
-    const isTag = typeof only === "string" && second === undefined;
-    return isTag ? `${first} === ${jsonLiteral(only)}` : undefined;
+    const [tag, second] = shape.values;
+    const isTag = typeof tag === "string" && second === undefined;
+    return isTag ? `${first} === ${jsonLiteral(tag)}` : undefined;
   }
   if (readyReader(shape) !== `rt.${shape.kind}`) return undefined;
   const test = `typeof ${first} === "${shape.kind}"`;

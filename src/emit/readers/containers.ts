@@ -21,7 +21,7 @@ import {
   stringLiteral,
   WIDTH,
 } from "../code.js";
-import { access, PartReading } from "./parts.js";
+import { access, isNarrow, PartReading } from "./parts.js";
 import { SELF, type Draft, type Drafting } from "./readers.js";
 
 /** A container's code without the frame that they all share. */
@@ -32,17 +32,8 @@ interface Parts {
   layout: string[];
 }
 
-/**
- * Up to this many fields, an object's scalars and keys are tested in its own reader. Past it, comparing
- * each key with all the others is slower than a call, and so is the type checking of so many branches.
- */
-const MAX_INLINE_FIELDS = 16;
-
-const isNarrow = (container: Container): boolean =>
-  container.kind === "array" || container.fields.length <= MAX_INLINE_FIELDS;
-
 export function containerReader(container: Container, drafting: Drafting): Draft {
-  const reading = new PartReading(drafting, isNarrow(container));
+  const reading = new PartReading(container, drafting);
   const { opening, statements, result, layout } =
     container.kind === "array"
       ? arrayParts(container, drafting, reading)

@@ -1,5 +1,11 @@
 // The code that reads one part of a container: an item, or a field with its absence and its default.
-import { admitsNull, membersOf, type Field, type Shape } from "../../model/shape.js";
+import {
+  admitsNull,
+  membersOf,
+  type Container,
+  type Field,
+  type Shape,
+} from "../../model/shape.js";
 import { indent, jsonLiteral, pascalCase, stringLiteral, WIDTH } from "../code.js";
 import { shortcutOf } from "./checks.js";
 import type { Drafting } from "./readers.js";
@@ -8,15 +14,28 @@ export function access(key: string): string {
   return key in Object.prototype ? `rt.own(v, ${stringLiteral(key)})` : `v[${stringLiteral(key)}]`;
 }
 
+/**
+ * Up to this many fields, an object's scalars and keys are tested in its own reader. Past it, comparing
+ * each key with all the others is slower than a call, and so is the type checking of so many branches.
+ */
+const MAX_INLINE_FIELDS = 16;
+
+export function isNarrow(container: Container): boolean {
+  return container.kind === "array" || container.fields.length <= MAX_INLINE_FIELDS;
+}
+
 /** For one container's reader. Each part is loaded once: into `x`, where it is needed twice. */
 export class PartReading {
   readonly #drafting: Drafting;
-  readonly #inlines: boolean;
+  readonly #isNarrow: boolean;
+  readonly #isInCollection: boolean;
   #usesX = false;
 
-  constructor(drafting: Drafting, inlines: boolean) {
+  constructor(container: Container, drafting: Drafting) {
     this.#drafting = drafting;
-    this.#inlines = inlines;
+    this.#isNarrow = isNarrow(container);
+    this.#isInCollection =
+      container.kind === "array" || /\[\*?\]/.test(drafting.form.graph.paths.get(container) ?? "");
   }
 
   /** What the code so far needs before it. */
@@ -25,7 +44,9 @@ export class PartReading {
   }
 
   read(shape: Shape, reader: string, input: string, key: string): string {
-    const shortcut = this.#inlines && shortcutOf(shape, input === "x" ? input : `(x = ${input})`);
+    // More code slows an import, so it goes where it runs many times, and to the costliest call.
+    const isWorthIt = this.#isNarrow && (this.#isInCollection || shape.kind === "number");
+    const shortcut = isWorthIt && shortcutOf(shape, input === "x" ? input : `(x = ${input})`);
     if (!shortcut) return `${reader}(${input}, c, ${key})`;
     this.#usesX = true;
     return conditional(shortcut, "x", `${reader}(x, c, ${key})`);
