@@ -17,7 +17,7 @@ const KINDS = {
     Object.fromEntries(wide.slice(3, 9).map((it) => [it, 1])),
   ],
   Defaults: [`{ a: number;\n/** @default {"x": 1} */ b?: { x: number } }`, { a: 1 }],
-  Embedded: ["{ a: number; b: Deep }", { a: 1, b: { next: { next: { next: { n: 1 } } } } }],
+  Embedded: ["{ a: number; b: Deep }", { a: 1, b: { n: 1 } }],
   Unknown: ["{ a: unknown; b: {}; c: object }", { a: [1], b: 1, c: { x: 1 } }],
   Untagged: ["{ u: { a: number; b: string } | { a: number; c: number } }", { u: { a: 1, c: 1 } }],
   Lists: ["{ u: number[] | string[] }", { u: [1] }],
@@ -80,6 +80,9 @@ function withRounded(json) {
     .map(({ index }) => text.slice(0, index) + LARGE + text.slice(index + 1));
 }
 
+/** The keys of JSON text in a string are then read, though no colon stands for them. */
+const hidingColons = (text) => text.replaceAll('\\":', '\\"\\u003a');
+
 const codeOf = (result) => result.error?.issues[0]?.code;
 
 test("a repeated key is refused in any type, form and place", () => {
@@ -114,7 +117,7 @@ describe.each(Object.keys(KINDS))("%s", (name) => {
     const json = jsonOf(type);
     expect(type.safeFromText(JSON.stringify(json)).ok).toBe(true);
     for (const times of [1, 2, 3, 4])
-      for (const text of withRepeats(json, times))
+      for (const text of withRepeats(json, times).flatMap((it) => [it, hidingColons(it)]))
         expect(codeOf(type.safeFromText(text)), text).toBe("repeat");
     for (const text of withRounded(json))
       expect(codeOf(type.safeFromText(text)), text).toBe("rounded");

@@ -5,7 +5,6 @@ import { findLoss } from "./losses.js";
 import { isNumber } from "./scalars.js";
 
 export const anyJson: Reader = (given, c, key) => {
-  c.unsure = true;
   const v = c.typed?.toJson && given !== undefined ? c.typed.toJson(given) : given;
   if (v === null || typeof v === "string" || typeof v === "boolean" || isNumber(v, c)) return v;
   if (!Array.isArray(v) && !isData(v)) return fail(v, c, key, "a JSON value");
