@@ -17,7 +17,10 @@ const KINDS = {
     Object.fromEntries(wide.slice(3, 9).map((it) => [it, 1])),
   ],
   Defaults: [`{ a: number;\n/** @default {"x": 1} */ b?: { x: number } }`, { a: 1 }],
-  Embedded: ["{ a: number; b: Deep }", { a: 1, b: { n: 1 } }],
+  Embedded: [
+    "{ a: number; b: Deep }",
+    { a: 1, b: { next: { next: { next: { next: { n: 1 } } } } } },
+  ],
   Unknown: ["{ a: unknown; b: {}; c: object }", { a: [1], b: 1, c: { x: 1 } }],
   Untagged: ["{ u: { a: number; b: string } | { a: number; c: number } }", { u: { a: 1, c: 1 } }],
   Lists: ["{ u: number[] | string[] }", { u: [1] }],
