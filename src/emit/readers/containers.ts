@@ -96,7 +96,7 @@ function arrayParts(
   return {
     opening: [...unpacking, arrayGuard(), ...wholeChecks(constraints, "v.length", constant)],
     statements: [
-      `const out = new Array${typed ? "<unknown>" : ""}(v.length);`,
+      `const out = Array${typed ? "<unknown>" : ""}(v.length);`,
       `for (let i = 0; i < v.length; i++)\n${indent(`out[i] = ${reading.read(items, item, "v[i]", "i")};`)}`,
       ...itemChecks(constraints),
     ],

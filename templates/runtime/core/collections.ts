@@ -79,8 +79,7 @@ export function toTuple(elements: unknown[], required: number, rest?: unknown): 
 export const stringList: Reader = (v, c, key) => {
   if (!isArray(v)) return mismatch(v, c, key, "an array", stringList);
   const mark = c.notes.length;
-  // oxlint-disable-next-line unicorn/no-new-array -- `Array.from` is several times slower.
-  const out = new Array<unknown>(v.length);
+  const out = Array<unknown>(v.length);
   for (let i = 0; i < v.length; i++) out[i] = string(v[i], c, i);
   return leave(c, mark, key, out);
 };
