@@ -134,7 +134,7 @@ test("each level of unique items does not read all that is below it", () => {
 });
 
 test("an error has a stack trace when it is thrown, and other errors keep theirs", () => {
-  expect(types.Note.safeFromValue({}).error.message).toContain("text");
+  expect(types.Note.safeFromValue({}).error.stack).toMatch(/^StructuredError: [^]*text/);
   expect(new Error("after").stack).toContain("limits.test");
   for (const read of [() => types.Note.fromValue({}), () => types.Note.fromText("{}")])
     expect(read).toThrow(

@@ -75,10 +75,12 @@ interface Tracing {
 /** The error has no stack trace until it is thrown, since making one costs more than the reading did. */
 export function failed(c: Context): Result<never> {
   const { stackTraceLimit } = Error as Tracing;
-  // Unlike an assignment, this does not throw where `Error` is frozen.
-  Reflect.set(Error, "stackTraceLimit", 0);
+  // With 0, V8 would still look at a frame. Unlike an assignment, this does not throw where `Error` is frozen.
+  Reflect.set(Error, "stackTraceLimit", undefined);
   try {
-    return { ok: false, error: invalid(c) };
+    const error = invalid(c);
+    error.stack ??= `${error.name}: ${error.message}`;
+    return { ok: false, error };
   } finally {
     Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
   }
