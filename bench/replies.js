@@ -14,6 +14,52 @@ const sloppy = (json) =>
       .replaceAll("}", ",}"),
   );
 
+const REASONING =
+  "The user wants the record. The name is given, the age is > 18, and `email` is optional, so I should use null where nothing is known.\n\n";
+const FRAMINGS = {
+  "A fence": (json) => `\`\`\`json\n${json}\n\`\`\``,
+  "A lead-in": (json) =>
+    `Sure! Based on the text that you provided, here is the record:\n\n${json}`,
+  "A closing remark": (json) => `${json}\n\nLet me know if you would like any changes.`,
+  "2 kB of reasoning": (json) => `<think>\n${REASONING.repeat(15)}</think>\n\n${json}`,
+};
+
+/** The time of a small value in each framing, as a multiple of `JSON.parse`. */
+async function framedRow(type) {
+  const row = [];
+  for (const frame of Object.values(FRAMINGS)) {
+    const inputs = textsOf("Small").map((it) => ({
+      json: Buffer.from(it).toString(),
+      text: Buffer.from(frame(it)).toString(),
+    }));
+    for (const it of inputs) assert.deepStrictEqual(type.fromText(it.text), type.fromText(it.json));
+    const t = await perCall(
+      { parse: (it) => JSON.parse(it.json), ours: (it) => type.fromText(it.text) },
+      inputs,
+    );
+    row.push(times(t.ours / t.parse));
+  }
+  return row;
+}
+
+/** `fromPartial` on what a framework hands over after each chunk of a reply. */
+async function partialRow(type, text) {
+  const partials = [];
+  for await (const it of river(arriving(chunksOf(text, random(3)))))
+    partials.push(JSON.parse(JSON.stringify(it)));
+  assert.deepStrictEqual(type.fromPartial(partials.at(-1)), type.fromText(text));
+  const t = await perCall(
+    { ours: (it) => type.fromPartial(it), text: (it) => type.stream().push(JSON.stringify(it)) },
+    partials,
+  );
+  return [
+    text.length.toLocaleString("en-US"),
+    ns(t.ours),
+    ns(t.ours * partials.length),
+    times(t.text / t.ours),
+  ];
+}
+
 function chunksOf(text, next) {
   const chunks = [];
   // Through JSON, so that each chunk is a string of its own, as one from the network is.
@@ -98,9 +144,29 @@ export default async function replies() {
     ["Type", "Bytes", "Clean", "Clean", "In prose and a fence", "With syntax slips"],
     whole,
   );
+  table("fromText on Small in other framings, as a multiple of JSON.parse", Object.keys(FRAMINGS), [
+    await framedRow(types.Small),
+  ]);
   table(
     "Streaming",
     ["Type", "Per character", "jsonriver", "jsonriver, both fed by `for await`"],
     streamed,
+  );
+
+  const [invoice] = textsOf("Invoice");
+  const { lines } = JSON.parse(textsOf("Large")[0]);
+  const growing = [
+    ["Small", textsOf("Small")[0]],
+    ["Invoice", invoice],
+    ["Invoice", JSON.stringify({ ...JSON.parse(invoice), lines: lines.slice(0, 120) })],
+    ["Union", textsOf("Union")[0]],
+  ];
+  const partials = [];
+  for (const [name, text] of growing)
+    partials.push([name, ...(await partialRow(types[name], text))]);
+  table(
+    "fromPartial after every chunk",
+    ["Type", "Bytes", "Per call", "Per reply", "A stream of its text"],
+    partials,
   );
 }

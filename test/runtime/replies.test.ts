@@ -254,6 +254,18 @@ describe.each(["openai", "plain"])("brackets in prose are no answer in the %s fo
   );
 });
 
+test("a tag or a citation is judged where it stands, however many came before", () => {
+  for (let i = 0; i < 80; i++) {
+    const name = `think${i % 40}`;
+    expect(outcome(types.Order, `<${name}>${DRAFT}</${name}>See [${i % 40}]:\n${GOOD}`)).toEqual(
+      ORDER,
+    );
+    expect(outcome(types.Order, `I use no \`<${name}>\` tag.\n${GOOD}`)).toEqual(ORDER);
+    expect(outcome(types.Order, `<${name}>${GOOD}`)).toBe("truncated");
+    expect(outcome(types.Numbers, fenced(`[${i % 40}]`))).toEqual([i % 40]);
+  }
+});
+
 test("a citation casts doubt on an answer only where it is valid as it stands", () => {
   expect(outcome(types.Numbers, 'As in [1]: {"value": [2, 3]}')).toEqual([2, 3]);
   expect(outcome(types.Numbers.for("plain"), "As in [1]: [2, 3]")).toBe("ambiguous");

@@ -132,6 +132,44 @@ test("fromPartial decodes half-received JSON as a stream would", () => {
   ]);
 });
 
+test.each(
+  [
+    { title: "a", parts: [{ kind: "text", body: "b" }, { alt: "c" }], pair: { scores: [1, 2] } },
+    { result: { title: "a", words: "12" } },
+    [{ title: "a" }],
+    { title: undefined, words: -0 },
+    { words: NaN, seen: ["a", undefined, "b"] },
+    { when: new Date(0), title: { toJSON: (key) => key } },
+    { title: Object("a"), facts: new Map([["a", "b"]]) },
+    JSON.parse('{"extra": {"__proto__": {"a": 1}, "constructor": 2}}'),
+  ].map((it) => [it]),
+)("fromPartial(%o) is what a stream shows after its text", (json) => {
+  for (const type of [Story, Story.for("plain")])
+    expect(type.fromPartial(json)).toStrictEqual(type.stream().push(JSON.stringify(json)));
+});
+
+test("fromPartial keeps the limit on depth", () => {
+  const extra = JSON.parse("[".repeat(500) + "]".repeat(500));
+  expect(() => Story.fromPartial({ extra })).toThrow(expect.objectContaining({ kind: "limit" }));
+});
+
+test("a streamed number is the one that JSON.parse reads", () => {
+  const words = [
+    "0",
+    "0.07",
+    "10.50",
+    "999999999999999",
+    "0.1234567890123",
+    "4.35",
+    "1.1e2",
+    "-0.3",
+  ];
+  for (const word of [...words, "0.30000000000000004", "123456789012345.67"])
+    expect(partialOf(Story, `{"words": ${word},`)).toEqual({ words: JSON.parse(word) });
+  for (const word of ["00", "01.5", "1.", ".5", "1.2.3", "1..2", "+1"])
+    expect(partialOf(Story, `{"words": ${word},`)).toEqual({});
+});
+
 test("end validates in full, and runs refinements", () => {
   const stream = Story.refine((it) => ({ ...it, title: it.title.trim() })).stream();
   stream.push('{"title": " a "}');
