@@ -27,7 +27,7 @@ true satisfies rt.UpToDate<Source, Parsed, 4>;
 
 /** Validates JSON in the openai form and decodes it, or throws a StructuredError. */
 export function from_value(value: unknown): Invoice {
-  return internal.parse(value) as Invoice;
+  return rt.parse(internal.read, value) as Invoice;
 }
 
 /** A bill from a supplier. */

@@ -23,7 +23,7 @@ true satisfies rt.UpToDate<Source, Parsed, 3>;
 
 /** Validates JSON in the openai form and decodes it, or throws a StructuredError. */
 export function from_value(value: unknown): NewOrder {
-  return internal.parse(value) as NewOrder;
+  return rt.parse(internal.read, value) as NewOrder;
 }
 
 /** An order that a customer has sent. */

@@ -16,7 +16,7 @@ true satisfies rt.UpToDate<Source, Parsed, 2>;
 
 /** Validates JSON in the openai form and decodes it, or throws a StructuredError. */
 export function from_value(value: unknown): Outcome {
-  return internal.parse(value) as Outcome;
+  return rt.parse(internal.read, value) as Outcome;
 }
 
 export const Outcome: rt.OutputType<Outcome, "openai" | "anthropic" | "plain"> =

@@ -20,7 +20,7 @@ true satisfies rt.UpToDate<Source, Parsed, 2>;
 
 /** Validates JSON in the openai form and decodes it, or throws a StructuredError. */
 export function from_value(value: unknown): Person {
-  return internal.parse(value) as Person;
+  return rt.parse(internal.read, value) as Person;
 }
 
 /** A person named in the text. */

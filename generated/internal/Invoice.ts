@@ -3,10 +3,6 @@
 
 import * as rt from "./runtime/index.js";
 
-export function parse(value: unknown): unknown {
-  return rt.parse(readInvoice, value);
-}
-
 function readDate(v: unknown, c: rt.Context, key: rt.Key): unknown {
   return rt.toDate(v) ??
     rt.mismatch(v, c, key, "an RFC 3339 date-time with a time zone", readDate);
@@ -30,49 +26,64 @@ function readCents(v: unknown, c: rt.Context, key: rt.Key): unknown {
     : rt.mismatch(v, c, key, "a safe integer (at least 0)", readCents);
 }
 
-const lineKeys = ["description", "quantity", "unitPrice"];
-
-function readLine(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readLine))
+function readLine(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readLine))
     return rt.mismatch(v, c, key, "an object", readLine);
   const mark = c.notes.length;
+  let x: unknown;
   const out: rt.Fields = {
-    description: rt.string(v["description"], c, "description"),
-    quantity: v["quantity"] == null ? 1 : readLineQuantity(v["quantity"], c, "quantity"),
+    description: typeof (x = v["description"]) === "string" ? x : rt.string(x, c, "description"),
+    quantity: (x = v["quantity"]) == null ? 1 : readLineQuantity(x, c, "quantity"),
     unitPrice: readCents(v["unitPrice"], c, "unitPrice"),
   };
-  rt.closed(v, c, lineKeys);
-  return rt.leave(c, mark, key, out);
+  let count = 0;
+  for (const k in v)
+    if (k === "description" || k === "quantity" || k === "unitPrice") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
 function readInvoiceLines(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readInvoiceLines);
+  if (!Array.isArray(v))
+    return rt.mismatch(v, c, key, "an array", readInvoiceLines);
   if (v.length < 1) rt.fail(v, c, key, "at least 1 item", "size");
   const mark = c.notes.length;
-  const out = rt.slots(v.length);
-  for (let i = 0; i < v.length; i++) out[i] = readLine(v[i], c, i);
-  return rt.leave(c, mark, key, out);
+  const out = Array<unknown>(v.length);
+  for (let i = 0; i < v.length; i++)
+    out[i] = readLine(v[i], c, i);
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-const invoiceTaxesEntryKeys = ["key", "value"];
-
-function readInvoiceTaxesEntry(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readInvoiceTaxesEntry))
+function readInvoiceTaxesEntry(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readInvoiceTaxesEntry))
     return rt.mismatch(v, c, key, "an object", readInvoiceTaxesEntry);
   const mark = c.notes.length;
+  let x: unknown;
   const out: rt.Fields = {
-    key: rt.string(v["key"], c, "key"),
+    key: typeof (x = v["key"]) === "string" ? x : rt.string(x, c, "key"),
     value: readCents(v["value"], c, "value"),
   };
-  rt.closed(v, c, invoiceTaxesEntryKeys);
-  return rt.leave(c, mark, key, out);
+  let count = 0;
+  for (const k in v)
+    if (k === "key" || k === "value") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
 function readInvoiceTaxes(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readInvoiceTaxes);
+  if (!Array.isArray(v))
+    return rt.mismatch(v, c, key, "an array", readInvoiceTaxes);
   const mark = c.notes.length;
-  const out = rt.slots(v.length);
-  for (let i = 0; i < v.length; i++) out[i] = readInvoiceTaxesEntry(v[i], c, i);
+  const out = Array<unknown>(v.length);
+  for (let i = 0; i < v.length; i++)
+    out[i] = readInvoiceTaxesEntry(v[i], c, i);
   return rt.leave(c, mark, key, rt.toRecord(out, c));
 }
 
@@ -88,36 +99,44 @@ function readPaymentCardLast4(v: unknown, c: rt.Context, key: rt.Key): unknown {
     : rt.mismatch(v, c, key, "a string (matching /^[0-9]{4}$/)", readPaymentCardLast4);
 }
 
-const paymentCardKeys = ["method", "last4"];
-
-function readPaymentCard(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readPaymentCard))
+function readPaymentCard(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readPaymentCard))
     return rt.mismatch(v, c, key, "an object", readPaymentCard);
   const mark = c.notes.length;
   const out: rt.Fields = {
     method: readPaymentCardMethod(v["method"], c, "method"),
     last4: readPaymentCardLast4(v["last4"], c, "last4"),
   };
-  rt.closed(v, c, paymentCardKeys);
-  return rt.leave(c, mark, key, out);
+  let count = 0;
+  for (const k in v)
+    if (k === "method" || k === "last4") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
 function readPaymentTransferMethod(v: unknown, c: rt.Context, key: rt.Key): unknown {
   return v === "transfer" ? v : rt.mismatch(v, c, key, '"transfer"', readPaymentTransferMethod, ["transfer"]);
 }
 
-const paymentTransferKeys = ["method", "iban"];
-
-function readPaymentTransfer(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readPaymentTransfer))
+function readPaymentTransfer(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readPaymentTransfer))
     return rt.mismatch(v, c, key, "an object", readPaymentTransfer);
   const mark = c.notes.length;
   const out: rt.Fields = {
     method: readPaymentTransferMethod(v["method"], c, "method"),
     iban: rt.string(v["iban"], c, "iban"),
   };
-  rt.closed(v, c, paymentTransferKeys);
-  return rt.leave(c, mark, key, out);
+  let count = 0;
+  for (const k in v)
+    if (k === "method" || k === "iban") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
 function readPayment(v: unknown, c: rt.Context, key: rt.Key): unknown {
@@ -134,12 +153,12 @@ function readPayment(v: unknown, c: rt.Context, key: rt.Key): unknown {
   return rt.mismatch(v, c, key, "an object", readPayment);
 }
 
-const invoiceKeys = ["number", "issued", "status", "lines", "taxes", "payment"];
-
-function readInvoice(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readInvoice))
+function readInvoice(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readInvoice))
     return rt.mismatch(v, c, key, "an object", readInvoice);
   const mark = c.notes.length;
+  let x: unknown;
   const out: rt.Fields = {
     number: rt.string(v["number"], c, "number"),
     issued: readDate(v["issued"], c, "issued"),
@@ -147,23 +166,37 @@ function readInvoice(v: unknown, c: rt.Context, key: rt.Key): unknown {
     lines: readInvoiceLines(v["lines"], c, "lines"),
     taxes: readInvoiceTaxes(v["taxes"], c, "taxes"),
   };
-  if (v["payment"] != null) out["payment"] = readPayment(v["payment"], c, "payment");
-  rt.closed(v, c, invoiceKeys);
-  return rt.leave(c, mark, key, out);
+  if ((x = v["payment"]) != null) out["payment"] = readPayment(x, c, "payment");
+  let count = 0;
+  for (const k in v)
+    if (k === "number" ||
+      k === "issued" ||
+      k === "status" ||
+      k === "lines" ||
+      k === "taxes" ||
+      k === "payment") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-function readInvoiceTaxesPlain(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readInvoiceTaxesPlain);
+function readInvoiceTaxesPlain(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (!rt.isPlain(v))
+    return rt.mismatch(v, c, key, "an object", readInvoiceTaxesPlain);
   const mark = c.notes.length;
   const out: rt.Fields = {};
   rt.indexed(v, c, out, rt.string, readCents);
-  return rt.leave(c, mark, key, out);
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-function readInvoicePlain(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readInvoicePlain))
+function readInvoicePlain(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readInvoicePlain))
     return rt.mismatch(v, c, key, "an object", readInvoicePlain);
   const mark = c.notes.length;
+  let x: unknown;
   const out: rt.Fields = {
     number: rt.string(v["number"], c, "number"),
     issued: readDate(v["issued"], c, "issued"),
@@ -171,92 +204,109 @@ function readInvoicePlain(v: unknown, c: rt.Context, key: rt.Key): unknown {
     lines: readInvoiceLines(v["lines"], c, "lines"),
     taxes: readInvoiceTaxesPlain(v["taxes"], c, "taxes"),
   };
-  if (v["payment"] != null) out["payment"] = readPayment(v["payment"], c, "payment");
-  rt.closed(v, c, invoiceKeys);
-  return rt.leave(c, mark, key, out);
+  if ((x = v["payment"]) != null) out["payment"] = readPayment(x, c, "payment");
+  let count = 0;
+  for (const k in v)
+    if (k === "number" ||
+      k === "issued" ||
+      k === "status" ||
+      k === "lines" ||
+      k === "taxes" ||
+      k === "payment") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-const invoiceRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"type":["integer","null"],"minimum":1,"default":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false},{"type":"null"}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}';
+export { readInvoice as read };
 
-const layouts = (): rt.Layouts => [
-  [
-    readLine,
-    {
-      fields: [
-        ["description", rt.string],
-        ["quantity", readLineQuantity, "optional"],
-        ["unitPrice", readCents],
-      ],
-    },
-  ],
-  [readInvoiceLines, { items: readLine }],
-  [readInvoiceTaxesEntry, { fields: [["key", rt.string], ["value", readCents]], into: "entry" }],
-  [readInvoiceTaxes, { items: readInvoiceTaxesEntry, into: "record" }],
-  [
-    readPaymentCard,
-    {
-      fields: [
-        ["method", readPaymentCardMethod],
-        ["last4", readPaymentCardLast4],
-      ],
-    },
-  ],
-  [readPaymentTransfer, { fields: [["method", readPaymentTransferMethod], ["iban", rt.string]] }],
-  [readPayment, { members: [readPaymentCard, readPaymentTransfer], tag: "method" }],
-  [
-    readInvoice,
-    {
-      fields: [
-        ["number", rt.string],
-        ["issued", readDate],
-        ["status", readInvoiceStatus],
-        ["lines", readInvoiceLines],
-        ["taxes", readInvoiceTaxes],
-        ["payment", readPayment, "optional"],
-      ],
-    },
-  ],
-  [readInvoiceTaxesPlain, { fields: [], others: readCents }],
-  [
-    readInvoicePlain,
-    {
-      fields: [
-        ["number", rt.string],
-        ["issued", readDate],
-        ["status", readInvoiceStatus],
-        ["lines", readInvoiceLines],
-        ["taxes", readInvoiceTaxesPlain],
-        ["payment", readPayment, "optional"],
-      ],
-    },
-  ],
-];
+function layouts(): rt.Layouts {
+  return [
+    [
+      readLine,
+      {
+        fields: [
+          ["description", rt.string],
+          ["quantity", readLineQuantity, "optional"],
+          ["unitPrice", readCents],
+        ],
+      },
+    ],
+    [readInvoiceLines, { items: readLine }],
+    [readInvoiceTaxesEntry, { fields: [["key", rt.string], ["value", readCents]], into: "entry" }],
+    [readInvoiceTaxes, { items: readInvoiceTaxesEntry, into: "record" }],
+    [
+      readPaymentCard,
+      {
+        fields: [
+          ["method", readPaymentCardMethod],
+          ["last4", readPaymentCardLast4],
+        ],
+      },
+    ],
+    [readPaymentTransfer, { fields: [["method", readPaymentTransferMethod], ["iban", rt.string]] }],
+    [readPayment, { members: [readPaymentCard, readPaymentTransfer], tag: "method" }],
+    [
+      readInvoice,
+      {
+        fields: [
+          ["number", rt.string],
+          ["issued", readDate],
+          ["status", readInvoiceStatus],
+          ["lines", readInvoiceLines],
+          ["taxes", readInvoiceTaxes],
+          ["payment", readPayment, "optional"],
+        ],
+      },
+    ],
+    [readInvoiceTaxesPlain, { fields: [], others: readCents }],
+    [
+      readInvoicePlain,
+      {
+        fields: [
+          ["number", rt.string],
+          ["issued", readDate],
+          ["status", readInvoiceStatus],
+          ["lines", readInvoiceLines],
+          ["taxes", readInvoiceTaxesPlain],
+          ["payment", readPayment, "optional"],
+        ],
+      },
+    ],
+  ];
+}
 
 export const definition: rt.Definition<"openai" | "anthropic" | "plain"> = {
   name: "invoice",
   description: "A bill from a supplier.",
-  forms: {
-    openai: {
-      read: readInvoice,
-      layouts,
-      optionalKeys: "nullable",
-      strict: '{"description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"description":"Default: 1","type":["integer","null"],"minimum":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","quantity","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false},{"type":"null"}]}},"required":["number","issued","status","lines","taxes","payment"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}',
-      relaxed: invoiceRelaxed,
-    },
-    anthropic: {
-      read: readInvoice,
-      layouts,
-      optionalKeys: "last",
-      anyCase: true,
-      budget: { strictTools: [1, 20], optionalProperties: [2, 10], unions: [1, 16] },
-      strict: '{"description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"unitPrice":{"$ref":"#/$defs/Cents"},"quantity":{"description":"(at least 1)","type":"integer","default":1}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.\\n(at least 0)","type":"integer"}}}',
-      relaxed: invoiceRelaxed,
-    },
-    plain: {
-      read: readInvoicePlain,
-      layouts,
-      strict: '{"description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"type":"integer","minimum":1,"default":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"object","additionalProperties":{"$ref":"#/$defs/Cents"}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}',
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"type":["integer","null"],"minimum":1,"default":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"object","additionalProperties":{"$ref":"#/$defs/Cents"}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false},{"type":"null"}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}',
-    },
+  targets: ["openai", "anthropic", "plain"],
+  read: readInvoice,
+  forms() {
+    const schema1 = '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"type":["integer","null"],"minimum":1,"default":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false},{"type":"null"}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}';
+    return {
+      openai: {
+        read: readInvoice,
+        layouts,
+        optionalKeys: "nullable",
+        strict: '{"description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"description":"Default: 1","type":["integer","null"],"minimum":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","quantity","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false},{"type":"null"}]}},"required":["number","issued","status","lines","taxes","payment"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}',
+        relaxed: schema1,
+      },
+      anthropic: {
+        read: readInvoice,
+        layouts,
+        optionalKeys: "last",
+        anyCase: true,
+        budget: { strictTools: [1, 20], optionalProperties: [2, 10], unions: [1, 16] },
+        strict: '{"description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"unitPrice":{"$ref":"#/$defs/Cents"},"quantity":{"description":"(at least 1)","type":"integer","default":1}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"$ref":"#/$defs/Cents"}},"required":["key","value"],"additionalProperties":false}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"const":"card"},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"const":"transfer"},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.\\n(at least 0)","type":"integer"}}}',
+        relaxed: schema1,
+      },
+      plain: {
+        read: readInvoicePlain,
+        layouts,
+        strict: '{"description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"type":"integer","minimum":1,"default":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"object","additionalProperties":{"$ref":"#/$defs/Cents"}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}',
+        relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A bill from a supplier.","type":"object","properties":{"number":{"type":"string"},"issued":{"type":"string","format":"date-time"},"status":{"type":"string","enum":["paid","unpaid"]},"lines":{"type":"array","items":{"type":"object","properties":{"description":{"type":"string"},"quantity":{"type":["integer","null"],"minimum":1,"default":1},"unitPrice":{"$ref":"#/$defs/Cents"}},"required":["description","unitPrice"],"additionalProperties":false},"minItems":1},"taxes":{"description":"Tax amounts by the name of the tax.","type":"object","additionalProperties":{"$ref":"#/$defs/Cents"}},"payment":{"anyOf":[{"type":"object","properties":{"method":{"type":"string","enum":["card"]},"last4":{"type":"string","pattern":"^[0-9]{4}$"}},"required":["method","last4"],"additionalProperties":false},{"type":"object","properties":{"method":{"type":"string","enum":["transfer"]},"iban":{"type":"string"}},"required":["method","iban"],"additionalProperties":false},{"type":"null"}]}},"required":["number","issued","status","lines","taxes"],"additionalProperties":false,"$defs":{"Cents":{"description":"An amount in the currency\'s smallest unit.","type":"integer","minimum":0}}}',
+      },
+    };
   },
 };

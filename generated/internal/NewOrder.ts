@@ -4,18 +4,6 @@
 import { decimal as decimalCodec } from "../../examples/orders.js";
 import * as rt from "./runtime/index.js";
 
-export function parse(value: unknown): unknown {
-  return rt.parse(readNewOrder, value);
-}
-
-function readStringList(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readStringList);
-  const mark = c.notes.length;
-  const out = rt.slots(v.length);
-  for (let i = 0; i < v.length; i++) out[i] = rt.string(v[i], c, i);
-  return rt.leave(c, mark, key, out);
-}
-
 const decimalTextPattern = /* @__PURE__ */ rt.pattern("^-?[0-9]+(\\.[0-9]+)?$");
 
 function readDecimalText(v: unknown, c: rt.Context, key: rt.Key): unknown {
@@ -39,14 +27,17 @@ function readNullNull(v: unknown, c: rt.Context, key: rt.Key): unknown {
   return v === true ? v : rt.mismatch(v, c, key, "true", readNullNull);
 }
 
-const nullKeys = ["__null"];
-
-function readNull(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readNull))
+function readNull(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readNull))
     return rt.mismatch(v, c, key, "an object", readNull);
   const mark = c.notes.length;
   readNullNull(v["__null"], c, "__null");
-  rt.closed(v, c, nullKeys);
+  let count = 0;
+  for (const k in v)
+    if (k === "__null") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
   return rt.leave(c, mark, key, null);
 }
 
@@ -68,21 +59,30 @@ function readDate(v: unknown, c: rt.Context, key: rt.Key): unknown {
     rt.mismatch(v, c, key, "an RFC 3339 date-time with a time zone", readDate);
 }
 
-const newOrderKeys = ["customer", "items", "total", "shipping", "placed"];
-
-function readNewOrder(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readNewOrder))
+function readNewOrder(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readNewOrder))
     return rt.mismatch(v, c, key, "an object", readNewOrder);
   const mark = c.notes.length;
+  let x: unknown;
   const out: rt.Fields = {
     customer: rt.string(v["customer"], c, "customer"),
-    items: readStringList(v["items"], c, "items"),
+    items: rt.stringList(v["items"], c, "items"),
     total: readDecimal(v["total"], c, "total"),
     placed: readDate(v["placed"], c, "placed"),
   };
-  if (v["shipping"] != null) out["shipping"] = readNewOrderShipping(v["shipping"], c, "shipping");
-  rt.closed(v, c, newOrderKeys);
-  return rt.leave(c, mark, key, out);
+  if ((x = v["shipping"]) != null) out["shipping"] = readNewOrderShipping(x, c, "shipping");
+  let count = 0;
+  for (const k in v)
+    if (k === "customer" ||
+      k === "items" ||
+      k === "total" ||
+      k === "shipping" ||
+      k === "placed") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
 function readNewOrderShippingAnthropic(v: unknown, c: rt.Context, key: rt.Key): unknown {
@@ -91,81 +91,98 @@ function readNewOrderShippingAnthropic(v: unknown, c: rt.Context, key: rt.Key): 
     : rt.mismatch(v, c, key, '"express" or "standard" or null', readNewOrderShippingAnthropic, ["express", "standard"]);
 }
 
-function readNewOrderAnthropic(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readNewOrderAnthropic))
+function readNewOrderAnthropic(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readNewOrderAnthropic))
     return rt.mismatch(v, c, key, "an object", readNewOrderAnthropic);
   const mark = c.notes.length;
+  let x: unknown;
   const out: rt.Fields = {
     customer: rt.string(v["customer"], c, "customer"),
-    items: readStringList(v["items"], c, "items"),
+    items: rt.stringList(v["items"], c, "items"),
     total: readDecimal(v["total"], c, "total"),
     placed: readDate(v["placed"], c, "placed"),
   };
-  if (v["shipping"] !== undefined) {
-    out["shipping"] = readNewOrderShippingAnthropic(v["shipping"], c, "shipping");
-  }
-  rt.closed(v, c, newOrderKeys);
-  return rt.leave(c, mark, key, out);
+  if ((x = v["shipping"]) !== undefined)
+    out["shipping"] = readNewOrderShippingAnthropic(x, c, "shipping");
+  let count = 0;
+  for (const k in v)
+    if (k === "customer" ||
+      k === "items" ||
+      k === "total" ||
+      k === "shipping" ||
+      k === "placed") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-const newOrderRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"An order that a customer has sent.","type":"object","properties":{"customer":{"type":"string"},"items":{"type":"array","items":{"type":"string"}},"total":{"description":"In euros, with tax.","type":"string","pattern":"^-?[0-9]+(\\\\.[0-9]+)?$"},"shipping":{"anyOf":[{"type":"string","enum":["express","standard"]},{"type":"null"}]},"placed":{"type":"string","format":"date-time"}},"required":["customer","items","total","placed"],"additionalProperties":false}';
+export { readNewOrder as read };
 
-const layouts = (): rt.Layouts => [
-  [readStringList, { items: rt.string }],
-  [readDecimal, { codec: [decimalCodec, readDecimalText, readDecimalText] }],
-  [readNull, { fields: [["__null", readNullNull]], into: "null" }],
-  [readNewOrderShipping, { members: [readNull] }],
-  [
-    readNewOrder,
-    {
-      fields: [
-        ["customer", rt.string],
-        ["items", readStringList],
-        ["total", readDecimal],
-        ["shipping", readNewOrderShipping, "optional"],
-        ["placed", readDate],
-      ],
-    },
-  ],
-  [
-    readNewOrderAnthropic,
-    {
-      fields: [
-        ["customer", rt.string],
-        ["items", readStringList],
-        ["total", readDecimal],
-        ["shipping", readNewOrderShippingAnthropic, "optional"],
-        ["placed", readDate],
-      ],
-    },
-  ],
-];
+function layouts(): rt.Layouts {
+  return [
+    [rt.stringList, { items: rt.string }],
+    [readDecimal, { codec: [decimalCodec, readDecimalText, readDecimalText] }],
+    [readNull, { fields: [["__null", readNullNull]], into: "null" }],
+    [readNewOrderShipping, { members: [readNull] }],
+    [
+      readNewOrder,
+      {
+        fields: [
+          ["customer", rt.string],
+          ["items", rt.stringList],
+          ["total", readDecimal],
+          ["shipping", readNewOrderShipping, "optional"],
+          ["placed", readDate],
+        ],
+      },
+    ],
+    [
+      readNewOrderAnthropic,
+      {
+        fields: [
+          ["customer", rt.string],
+          ["items", rt.stringList],
+          ["total", readDecimal],
+          ["shipping", readNewOrderShippingAnthropic, "optional"],
+          ["placed", readDate],
+        ],
+      },
+    ],
+  ];
+}
 
 export const definition: rt.Definition<"openai" | "anthropic" | "plain"> = {
   name: "NewOrder",
   description: "An order that a customer has sent.",
-  forms: {
-    openai: {
-      read: readNewOrder,
-      layouts,
-      optionalKeys: "nullable",
-      strict: '{"description":"An order that a customer has sent.","type":"object","properties":{"customer":{"type":"string"},"items":{"type":"array","items":{"type":"string"}},"total":{"description":"In euros, with tax.","type":"string","pattern":"^-?[0-9]+(\\\\.[0-9]+)?$"},"shipping":{"anyOf":[{"type":"string","enum":["express","standard"]},{"description":"Sets the field to null. A plain null leaves it unset.","type":"object","properties":{"__null":{"type":"boolean","enum":[true]}},"required":["__null"],"additionalProperties":false},{"type":"null"}]},"placed":{"type":"string","format":"date-time"}},"required":["customer","items","total","shipping","placed"],"additionalProperties":false}',
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"An order that a customer has sent.","type":"object","properties":{"customer":{"type":"string"},"items":{"type":"array","items":{"type":"string"}},"total":{"description":"In euros, with tax.","type":"string","pattern":"^-?[0-9]+(\\\\.[0-9]+)?$"},"shipping":{"anyOf":[{"type":"string","enum":["express","standard"]},{"description":"Sets the field to null. A plain null leaves it unset.","type":"object","properties":{"__null":{"type":"boolean","enum":[true]}},"required":["__null"],"additionalProperties":false},{"type":"null"}]},"placed":{"type":"string","format":"date-time"}},"required":["customer","items","total","placed"],"additionalProperties":false}',
-    },
-    anthropic: {
-      read: readNewOrderAnthropic,
-      layouts,
-      optionalKeys: "last",
-      anyCase: true,
-      budget: { strictTools: [1, 20], optionalProperties: [1, 10], unions: [1, 16] },
-      strict: '{"description":"An order that a customer has sent.","type":"object","properties":{"customer":{"type":"string"},"items":{"type":"array","items":{"type":"string"}},"total":{"description":"In euros, with tax.","type":"string","pattern":"^-?[0-9]+(\\\\.[0-9]+)?$"},"placed":{"type":"string","format":"date-time"},"shipping":{"anyOf":[{"type":"string","enum":["express","standard"]},{"type":"null"}]}},"required":["customer","items","total","placed"],"additionalProperties":false}',
-      relaxed: newOrderRelaxed,
-    },
-    plain: {
-      read: readNewOrderAnthropic,
-      layouts,
-      strict: '{"description":"An order that a customer has sent.","type":"object","properties":{"customer":{"type":"string"},"items":{"type":"array","items":{"type":"string"}},"total":{"description":"In euros, with tax.","type":"string","pattern":"^-?[0-9]+(\\\\.[0-9]+)?$"},"shipping":{"anyOf":[{"type":"string","enum":["express","standard"]},{"type":"null"}]},"placed":{"type":"string","format":"date-time"}},"required":["customer","items","total","placed"],"additionalProperties":false}',
-      relaxed: newOrderRelaxed,
-    },
+  targets: ["openai", "anthropic", "plain"],
+  read: readNewOrder,
+  forms() {
+    const schema3 = '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"An order that a customer has sent.","type":"object","properties":{"customer":{"type":"string"},"items":{"type":"array","items":{"type":"string"}},"total":{"description":"In euros, with tax.","type":"string","pattern":"^-?[0-9]+(\\\\.[0-9]+)?$"},"shipping":{"anyOf":[{"type":"string","enum":["express","standard"]},{"type":"null"}]},"placed":{"type":"string","format":"date-time"}},"required":["customer","items","total","placed"],"additionalProperties":false}';
+    return {
+      openai: {
+        read: readNewOrder,
+        layouts,
+        optionalKeys: "nullable",
+        strict: '{"description":"An order that a customer has sent.","type":"object","properties":{"customer":{"type":"string"},"items":{"type":"array","items":{"type":"string"}},"total":{"description":"In euros, with tax.","type":"string","pattern":"^-?[0-9]+(\\\\.[0-9]+)?$"},"shipping":{"anyOf":[{"type":"string","enum":["express","standard"]},{"description":"Sets the field to null. A plain null leaves it unset.","type":"object","properties":{"__null":{"type":"boolean","enum":[true]}},"required":["__null"],"additionalProperties":false},{"type":"null"}]},"placed":{"type":"string","format":"date-time"}},"required":["customer","items","total","shipping","placed"],"additionalProperties":false}',
+        relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"An order that a customer has sent.","type":"object","properties":{"customer":{"type":"string"},"items":{"type":"array","items":{"type":"string"}},"total":{"description":"In euros, with tax.","type":"string","pattern":"^-?[0-9]+(\\\\.[0-9]+)?$"},"shipping":{"anyOf":[{"type":"string","enum":["express","standard"]},{"description":"Sets the field to null. A plain null leaves it unset.","type":"object","properties":{"__null":{"type":"boolean","enum":[true]}},"required":["__null"],"additionalProperties":false},{"type":"null"}]},"placed":{"type":"string","format":"date-time"}},"required":["customer","items","total","placed"],"additionalProperties":false}',
+      },
+      anthropic: {
+        read: readNewOrderAnthropic,
+        layouts,
+        optionalKeys: "last",
+        anyCase: true,
+        budget: { strictTools: [1, 20], optionalProperties: [1, 10], unions: [1, 16] },
+        strict: '{"description":"An order that a customer has sent.","type":"object","properties":{"customer":{"type":"string"},"items":{"type":"array","items":{"type":"string"}},"total":{"description":"In euros, with tax.","type":"string","pattern":"^-?[0-9]+(\\\\.[0-9]+)?$"},"placed":{"type":"string","format":"date-time"},"shipping":{"anyOf":[{"enum":["express","standard"]},{"type":"null"}]}},"required":["customer","items","total","placed"],"additionalProperties":false}',
+        relaxed: schema3,
+      },
+      plain: {
+        read: readNewOrderAnthropic,
+        layouts,
+        strict: '{"description":"An order that a customer has sent.","type":"object","properties":{"customer":{"type":"string"},"items":{"type":"array","items":{"type":"string"}},"total":{"description":"In euros, with tax.","type":"string","pattern":"^-?[0-9]+(\\\\.[0-9]+)?$"},"shipping":{"anyOf":[{"type":"string","enum":["express","standard"]},{"type":"null"}]},"placed":{"type":"string","format":"date-time"}},"required":["customer","items","total","placed"],"additionalProperties":false}',
+        relaxed: schema3,
+      },
+    };
   },
 };

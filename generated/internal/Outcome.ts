@@ -3,56 +3,62 @@
 
 import * as rt from "./runtime/index.js";
 
-export function parse(value: unknown): unknown {
-  return rt.parse(readOutcome, value);
-}
-
-const outcomeKeys = ["isReserved", "message"];
-
-function readOutcome(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readOutcome))
+function readOutcome(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readOutcome))
     return rt.mismatch(v, c, key, "an object", readOutcome);
   const mark = c.notes.length;
   const out: rt.Fields = {
     isReserved: rt.boolean(v["isReserved"], c, "isReserved"),
     message: rt.string(v["message"], c, "message"),
   };
-  rt.closed(v, c, outcomeKeys);
-  return rt.leave(c, mark, key, out);
+  let count = 0;
+  for (const k in v)
+    if (k === "isReserved" || k === "message") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-const outcomeStrict = '{"type":"object","properties":{"isReserved":{"type":"boolean"},"message":{"description":"For the customer.","type":"string"}},"required":["isReserved","message"],"additionalProperties":false}';
+export { readOutcome as read };
 
-const outcomeRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"isReserved":{"type":"boolean"},"message":{"description":"For the customer.","type":"string"}},"required":["isReserved","message"],"additionalProperties":false}';
-
-const layouts = (): rt.Layouts => [
-  [readOutcome, { fields: [["isReserved", rt.boolean], ["message", rt.string]] }],
-];
+function layouts(): rt.Layouts {
+  return [
+    [readOutcome, { fields: [["isReserved", rt.boolean], ["message", rt.string]] }],
+  ];
+}
 
 export const definition: rt.Definition<"openai" | "anthropic" | "plain"> = {
   name: "Outcome",
-  forms: {
-    openai: {
-      read: readOutcome,
-      layouts,
-      optionalKeys: "nullable",
-      strict: outcomeStrict,
-      relaxed: outcomeRelaxed,
-    },
-    anthropic: {
-      read: readOutcome,
-      layouts,
-      optionalKeys: "last",
-      anyCase: true,
-      budget: { strictTools: [1, 20], optionalProperties: [0, 10], unions: [0, 16] },
-      strict: outcomeStrict,
-      relaxed: outcomeRelaxed,
-    },
-    plain: {
-      read: readOutcome,
-      layouts,
-      strict: outcomeStrict,
-      relaxed: outcomeRelaxed,
-    },
+  targets: ["openai", "anthropic", "plain"],
+  read: readOutcome,
+  forms() {
+    const schema0 = '{"type":"object","properties":{"isReserved":{"type":"boolean"},"message":{"description":"For the customer.","type":"string"}},"required":["isReserved","message"],"additionalProperties":false}';
+    const schema1 = '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"isReserved":{"type":"boolean"},"message":{"description":"For the customer.","type":"string"}},"required":["isReserved","message"],"additionalProperties":false}';
+    return {
+      openai: {
+        read: readOutcome,
+        layouts,
+        optionalKeys: "nullable",
+        strict: schema0,
+        relaxed: schema1,
+      },
+      anthropic: {
+        read: readOutcome,
+        layouts,
+        optionalKeys: "last",
+        anyCase: true,
+        budget: { strictTools: [1, 20], optionalProperties: [0, 10], unions: [0, 16] },
+        strict: schema0,
+        relaxed: schema1,
+      },
+      plain: {
+        read: readOutcome,
+        layouts,
+        strict: schema0,
+        relaxed: schema1,
+      },
+    };
   },
 };

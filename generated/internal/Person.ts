@@ -3,10 +3,6 @@
 
 import * as rt from "./runtime/index.js";
 
-export function parse(value: unknown): unknown {
-  return rt.parse(readPerson, value);
-}
-
 function readEmail(v: unknown, c: rt.Context, key: rt.Key): unknown {
   return typeof v === "string" && rt.isEmail(v)
     ? v
@@ -19,62 +15,74 @@ function readStringOrNull(v: unknown, c: rt.Context, key: rt.Key): unknown {
     : rt.mismatch(v, c, key, "a string or null", readStringOrNull);
 }
 
-const personKeys = ["name", "email", "manager"];
-
-function readPerson(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readPerson))
+function readPerson(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readPerson))
     return rt.mismatch(v, c, key, "an object", readPerson);
   const mark = c.notes.length;
+  let x: unknown;
   const out: rt.Fields = {
     name: rt.string(v["name"], c, "name"),
     manager: readStringOrNull(v["manager"], c, "manager"),
   };
-  if (v["email"] != null) out["email"] = readEmail(v["email"], c, "email");
-  rt.closed(v, c, personKeys);
-  return rt.leave(c, mark, key, out);
+  if ((x = v["email"]) != null) out["email"] = readEmail(x, c, "email");
+  let count = 0;
+  for (const k in v)
+    if (k === "name" || k === "email" || k === "manager") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-const personRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":["string","null"],"format":"email"},"manager":{"type":["string","null"]}},"required":["name","manager"],"additionalProperties":false}';
+export { readPerson as read };
 
-const layouts = (): rt.Layouts => [
-  [readStringOrNull, { text: true }],
-  [
-    readPerson,
-    {
-      fields: [
-        ["name", rt.string],
-        ["email", readEmail, "optional"],
-        ["manager", readStringOrNull],
-      ],
-    },
-  ],
-];
+function layouts(): rt.Layouts {
+  return [
+    [readStringOrNull, { text: true }],
+    [
+      readPerson,
+      {
+        fields: [
+          ["name", rt.string],
+          ["email", readEmail, "optional"],
+          ["manager", readStringOrNull],
+        ],
+      },
+    ],
+  ];
+}
 
 export const definition: rt.Definition<"openai" | "anthropic" | "plain"> = {
   name: "Person",
   description: "A person named in the text.",
-  forms: {
-    openai: {
-      read: readPerson,
-      layouts,
-      optionalKeys: "nullable",
-      strict: '{"description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":["string","null"],"format":"email"},"manager":{"type":["string","null"]}},"required":["name","email","manager"],"additionalProperties":false}',
-      relaxed: personRelaxed,
-    },
-    anthropic: {
-      read: readPerson,
-      layouts,
-      optionalKeys: "last",
-      anyCase: true,
-      budget: { strictTools: [1, 20], optionalProperties: [1, 10], unions: [1, 16] },
-      strict: '{"description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"manager":{"type":["string","null"]},"email":{"type":"string","format":"email"}},"required":["name","manager"],"additionalProperties":false}',
-      relaxed: personRelaxed,
-    },
-    plain: {
-      read: readPerson,
-      layouts,
-      strict: '{"description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":"string","format":"email"},"manager":{"type":["string","null"]}},"required":["name","manager"],"additionalProperties":false}',
-      relaxed: personRelaxed,
-    },
+  targets: ["openai", "anthropic", "plain"],
+  read: readPerson,
+  forms() {
+    const schema1 = '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":["string","null"],"format":"email"},"manager":{"type":["string","null"]}},"required":["name","manager"],"additionalProperties":false}';
+    return {
+      openai: {
+        read: readPerson,
+        layouts,
+        optionalKeys: "nullable",
+        strict: '{"description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":["string","null"],"format":"email"},"manager":{"type":["string","null"]}},"required":["name","email","manager"],"additionalProperties":false}',
+        relaxed: schema1,
+      },
+      anthropic: {
+        read: readPerson,
+        layouts,
+        optionalKeys: "last",
+        anyCase: true,
+        budget: { strictTools: [1, 20], optionalProperties: [1, 10], unions: [1, 16] },
+        strict: '{"description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"manager":{"type":["string","null"]},"email":{"type":"string","format":"email"}},"required":["name","manager"],"additionalProperties":false}',
+        relaxed: schema1,
+      },
+      plain: {
+        read: readPerson,
+        layouts,
+        strict: '{"description":"A person named in the text.","type":"object","properties":{"name":{"type":"string"},"email":{"type":"string","format":"email"},"manager":{"type":["string","null"]}},"required":["name","manager"],"additionalProperties":false}',
+        relaxed: schema1,
+      },
+    };
   },
 };

@@ -3,67 +3,73 @@
 
 import * as rt from "./runtime/index.js";
 
-export function parse(value: unknown): unknown {
-  return rt.parse(readTriage, value);
-}
-
 function readLabel(v: unknown, c: rt.Context, key: rt.Key): unknown {
   return typeof v === "string" && rt.isChoice(v, c, "Label")
     ? v
     : rt.wrongChoice(["Label"], v, c, key, "a string (from the list Label)", readLabel);
 }
 
-const triageKeys = ["label", "urgent"];
-
-function readTriage(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readTriage))
+function readTriage(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readTriage))
     return rt.mismatch(v, c, key, "an object", readTriage);
   const mark = c.notes.length;
   const out: rt.Fields = {
     label: readLabel(v["label"], c, "label"),
     urgent: rt.boolean(v["urgent"], c, "urgent"),
   };
-  rt.closed(v, c, triageKeys);
-  return rt.leave(c, mark, key, out);
+  let count = 0;
+  for (const k in v)
+    if (k === "label" || k === "urgent") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-const triageStrict = '{"description":"Where a support ticket belongs.","type":"object","properties":{"label":{"type":"string","choices":"Label"},"urgent":{"type":"boolean"}},"required":["label","urgent"],"additionalProperties":false}';
+export { readTriage as read };
 
-const triageRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"Where a support ticket belongs.","type":"object","properties":{"label":{"type":"string","choices":"Label"},"urgent":{"type":"boolean"}},"required":["label","urgent"],"additionalProperties":false}';
-
-const layouts = (): rt.Layouts => [
-  [readTriage, { fields: [["label", readLabel], ["urgent", rt.boolean]] }],
-];
+function layouts(): rt.Layouts {
+  return [
+    [readTriage, { fields: [["label", readLabel], ["urgent", rt.boolean]] }],
+  ];
+}
 
 export const definition: rt.Definition<"openai" | "anthropic" | "plain"> = {
   name: "Triage",
   description: "Where a support ticket belongs.",
   choices: { names: ["Label"], fill: rt.fillChoices },
-  forms: {
-    openai: {
-      read: readTriage,
-      layouts,
-      optionalKeys: "nullable",
-      enumRoom: { enumValues: 1000, characters: 119989, largeEnumValues: 250, largeEnumCharacters: 15000, plainOnly: true },
-      strict: triageStrict,
-      relaxed: triageRelaxed,
-    },
-    anthropic: {
-      read: readTriage,
-      layouts,
-      optionalKeys: "last",
-      anyCase: true,
-      budget: { strictTools: [1, 20], optionalProperties: [0, 10], unions: [0, 16] },
-      enumRoom: {},
-      strict: triageStrict,
-      relaxed: triageRelaxed,
-    },
-    plain: {
-      read: readTriage,
-      layouts,
-      enumRoom: {},
-      strict: triageStrict,
-      relaxed: triageRelaxed,
-    },
+  targets: ["openai", "anthropic", "plain"],
+  read: readTriage,
+  forms() {
+    const schema0 = '{"description":"Where a support ticket belongs.","type":"object","properties":{"label":{"type":"string","choices":"Label"},"urgent":{"type":"boolean"}},"required":["label","urgent"],"additionalProperties":false}';
+    const schema1 = '{"$schema":"https://json-schema.org/draft/2020-12/schema","description":"Where a support ticket belongs.","type":"object","properties":{"label":{"type":"string","choices":"Label"},"urgent":{"type":"boolean"}},"required":["label","urgent"],"additionalProperties":false}';
+    return {
+      openai: {
+        read: readTriage,
+        layouts,
+        optionalKeys: "nullable",
+        enumRoom: { enumValues: 1000, characters: 119989, largeEnumValues: 250, largeEnumCharacters: 15000, plainOnly: true },
+        strict: schema0,
+        relaxed: schema1,
+      },
+      anthropic: {
+        read: readTriage,
+        layouts,
+        optionalKeys: "last",
+        anyCase: true,
+        budget: { strictTools: [1, 20], optionalProperties: [0, 10], unions: [0, 16] },
+        enumRoom: {},
+        strict: schema0,
+        relaxed: schema1,
+      },
+      plain: {
+        read: readTriage,
+        layouts,
+        enumRoom: {},
+        strict: schema0,
+        relaxed: schema1,
+      },
+    };
   },
 };

@@ -11,38 +11,45 @@ export interface ParsedReserveArguments { item: string; count?: number }
 
 export interface ParsedReserveResult { reservedFor: string; left: number }
 
-function readCountStockArguments(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isPlain(v)) return rt.mismatch(v, c, key, "an object", readCountStockArguments);
+function readCountStockArguments(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (!rt.isPlain(v))
+    return rt.mismatch(v, c, key, "an object", readCountStockArguments);
   const mark = c.notes.length;
   const out: rt.Fields = {};
   rt.closed(v, c, []);
-  return rt.leave(c, mark, key, out);
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-const countStockArgumentsStrict = '{"type":"object","properties":{},"required":[],"additionalProperties":false}';
-
-const countStockArgumentsRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{},"required":[],"additionalProperties":false}';
-
-const countStockResultEntryKeys = ["key", "value"];
-
-function readCountStockResultEntry(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readCountStockResultEntry))
+function readCountStockResultEntry(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readCountStockResultEntry))
     return rt.mismatch(v, c, key, "an object", readCountStockResultEntry);
   const mark = c.notes.length;
+  let x: unknown;
   const out: rt.Fields = {
-    key: rt.string(v["key"], c, "key"),
-    value: rt.number(v["value"], c, "value"),
+    key: typeof (x = v["key"]) === "string" ? x : rt.string(x, c, "key"),
+    value: typeof (x = v["value"]) === "number" && Math.abs(x) < 2 ** 53
+      ? x
+      : rt.number(x, c, "value"),
   };
-  rt.closed(v, c, countStockResultEntryKeys);
-  return rt.leave(c, mark, key, out);
+  let count = 0;
+  for (const k in v)
+    if (k === "key" || k === "value") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
 function readCountStockResult(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (rt.isMap(v)) v = rt.itemsOf(v);
-  if (!rt.isArray(v)) return rt.mismatch(v, c, key, "an array", readCountStockResult);
+  if (!Array.isArray(v))
+    return rt.mismatch(v, c, key, "an array", readCountStockResult);
   const mark = c.notes.length;
-  const out = rt.slots(v.length);
-  for (let i = 0; i < v.length; i++) out[i] = readCountStockResultEntry(v[i], c, i);
+  const out = Array<unknown>(v.length);
+  for (let i = 0; i < v.length; i++)
+    out[i] = readCountStockResultEntry(v[i], c, i);
   return rt.leave(c, mark, key, rt.toMap(out, c));
 }
 
@@ -52,133 +59,164 @@ function readReserveArgumentsCount(v: unknown, c: rt.Context, key: rt.Key): unkn
     : rt.mismatch(v, c, key, "a safe integer (at least 1)", readReserveArgumentsCount);
 }
 
-const reserveArgumentsKeys = ["item", "count"];
-
-function readReserveArguments(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readReserveArguments))
+function readReserveArguments(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readReserveArguments))
     return rt.mismatch(v, c, key, "an object", readReserveArguments);
   const mark = c.notes.length;
+  let x: unknown;
   const out: rt.Fields = {
     item: rt.string(v["item"], c, "item"),
   };
-  if (v["count"] != null) out["count"] = readReserveArgumentsCount(v["count"], c, "count");
-  rt.closed(v, c, reserveArgumentsKeys);
-  return rt.leave(c, mark, key, out);
+  if ((x = v["count"]) != null) out["count"] = readReserveArgumentsCount(x, c, "count");
+  let count = 0;
+  for (const k in v)
+    if (k === "item" || k === "count") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-const reserveArgumentsRelaxed = '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":["integer","null"],"minimum":1}},"required":["item"],"additionalProperties":false}';
-
-const reserveResultKeys = ["reservedFor", "left"];
-
-function readReserveResult(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!rt.isObject(v) || rt.needsRepair(v, c, readReserveResult))
+function readReserveResult(v: any, c: rt.Context, key: rt.Key): unknown {
+  if (typeof v !== "object" || v === null || Array.isArray(v) ||
+      c.repairer?.wants?.(v, readReserveResult))
     return rt.mismatch(v, c, key, "an object", readReserveResult);
   const mark = c.notes.length;
+  let x: unknown;
   const out: rt.Fields = {
     reservedFor: rt.string(v["reservedFor"], c, "reservedFor"),
-    left: rt.number(v["left"], c, "left"),
+    left: typeof (x = v["left"]) === "number" && Math.abs(x) < 2 ** 53
+      ? x
+      : rt.number(x, c, "left"),
   };
-  rt.closed(v, c, reserveResultKeys);
-  return rt.leave(c, mark, key, out);
+  let count = 0;
+  for (const k in v)
+    if (k === "reservedFor" || k === "left") count++;
+    else rt.unknownKey(v, c, k);
+  c.keys += count;
+  if (c.notes.length > mark) rt.file(c, mark, key);
+  return out;
 }
 
-const layouts = (): rt.Layouts => [
-  [readCountStockArguments, { fields: [] }],
-  [
-    readCountStockResultEntry,
-    { fields: [["key", rt.string], ["value", rt.number]], into: "entry" },
-  ],
-  [readCountStockResult, { items: readCountStockResultEntry, into: "map" }],
-  [
-    readReserveArguments,
-    {
-      fields: [
-        ["item", rt.string],
-        ["count", readReserveArgumentsCount, "optional"],
-      ],
-    },
-  ],
-  [readReserveResult, { fields: [["reservedFor", rt.string], ["left", rt.number]] }],
-];
+function layouts(): rt.Layouts {
+  return [
+    [readCountStockArguments, { fields: [] }],
+    [
+      readCountStockResultEntry,
+      { fields: [["key", rt.string], ["value", rt.number]], into: "entry" },
+    ],
+    [readCountStockResult, { items: readCountStockResultEntry, into: "map" }],
+    [
+      readReserveArguments,
+      {
+        fields: [
+          ["item", rt.string],
+          ["count", readReserveArgumentsCount, "optional"],
+        ],
+      },
+    ],
+    [readReserveResult, { fields: [["reservedFor", rt.string], ["left", rt.number]] }],
+  ];
+}
 
 export const countStockArguments: rt.Definition<"openai" | "anthropic" | "plain"> = {
   name: "countStock",
   description: "Counts the goods in stock, by name.",
-  forms: {
-    openai: {
-      read: readCountStockArguments,
-      layouts,
-      optionalKeys: "nullable",
-      strict: countStockArgumentsStrict,
-      relaxed: countStockArgumentsRelaxed,
-    },
-    anthropic: {
-      read: readCountStockArguments,
-      layouts,
-      optionalKeys: "last",
-      anyCase: true,
-      budget: { strictTools: [1, 20], optionalProperties: [0, 10], unions: [0, 16] },
-      strict: countStockArgumentsStrict,
-      relaxed: countStockArgumentsRelaxed,
-    },
-    plain: {
-      read: readCountStockArguments,
-      layouts,
-      strict: countStockArgumentsStrict,
-      relaxed: countStockArgumentsRelaxed,
-    },
+  targets: ["openai", "anthropic", "plain"],
+  read: readCountStockArguments,
+  forms() {
+    const schema0 = '{"type":"object","properties":{},"required":[],"additionalProperties":false}';
+    const schema1 = '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{},"required":[],"additionalProperties":false}';
+    return {
+      openai: {
+        read: readCountStockArguments,
+        layouts,
+        optionalKeys: "nullable",
+        strict: schema0,
+        relaxed: schema1,
+      },
+      anthropic: {
+        read: readCountStockArguments,
+        layouts,
+        optionalKeys: "last",
+        anyCase: true,
+        budget: { strictTools: [1, 20], optionalProperties: [0, 10], unions: [0, 16] },
+        strict: '{"type":"object","properties":{},"additionalProperties":false}',
+        relaxed: schema1,
+      },
+      plain: {
+        read: readCountStockArguments,
+        layouts,
+        strict: schema0,
+        relaxed: schema1,
+      },
+    };
   },
 };
 
 export const countStockResult: rt.Definition<"plain"> = {
   name: "countStock",
-  forms: {
-    plain: {
-      read: readCountStockResult,
-      layouts,
-      strict: '{"type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"type":"number"}},"required":["key","value"],"additionalProperties":false}}',
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"type":"number"}},"required":["key","value"],"additionalProperties":false}}',
-    },
+  targets: ["plain"],
+  read: readCountStockResult,
+  forms() {
+    return {
+      plain: {
+        read: readCountStockResult,
+        layouts,
+        strict: '{"type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"type":"number"}},"required":["key","value"],"additionalProperties":false}}',
+        relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"array","items":{"type":"object","properties":{"key":{"type":"string"},"value":{"type":"number"}},"required":["key","value"],"additionalProperties":false}}',
+      },
+    };
   },
 };
 
 export const reserveArguments: rt.Definition<"openai" | "anthropic" | "plain"> = {
   name: "reserve",
   description: "Sets goods aside for the customer.",
-  forms: {
-    openai: {
-      read: readReserveArguments,
-      layouts,
-      optionalKeys: "nullable",
-      strict: '{"type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":["integer","null"],"minimum":1}},"required":["item","count"],"additionalProperties":false}',
-      relaxed: reserveArgumentsRelaxed,
-    },
-    anthropic: {
-      read: readReserveArguments,
-      layouts,
-      optionalKeys: "last",
-      anyCase: true,
-      budget: { strictTools: [1, 20], optionalProperties: [1, 10], unions: [0, 16] },
-      strict: '{"type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1\\n(at least 1)","type":"integer"}},"required":["item"],"additionalProperties":false}',
-      relaxed: reserveArgumentsRelaxed,
-    },
-    plain: {
-      read: readReserveArguments,
-      layouts,
-      strict: '{"type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":"integer","minimum":1}},"required":["item"],"additionalProperties":false}',
-      relaxed: reserveArgumentsRelaxed,
-    },
+  targets: ["openai", "anthropic", "plain"],
+  read: readReserveArguments,
+  forms() {
+    const schema1 = '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":["integer","null"],"minimum":1}},"required":["item"],"additionalProperties":false}';
+    return {
+      openai: {
+        read: readReserveArguments,
+        layouts,
+        optionalKeys: "nullable",
+        strict: '{"type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":["integer","null"],"minimum":1}},"required":["item","count"],"additionalProperties":false}',
+        relaxed: schema1,
+      },
+      anthropic: {
+        read: readReserveArguments,
+        layouts,
+        optionalKeys: "last",
+        anyCase: true,
+        budget: { strictTools: [1, 20], optionalProperties: [1, 10], unions: [0, 16] },
+        strict: '{"type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1\\n(at least 1)","type":"integer"}},"required":["item"],"additionalProperties":false}',
+        relaxed: schema1,
+      },
+      plain: {
+        read: readReserveArguments,
+        layouts,
+        strict: '{"type":"object","properties":{"item":{"description":"The name, as countStock spells it.","type":"string"},"count":{"description":"Default: 1","type":"integer","minimum":1}},"required":["item"],"additionalProperties":false}',
+        relaxed: schema1,
+      },
+    };
   },
 };
 
 export const reserveResult: rt.Definition<"plain"> = {
   name: "reserve",
-  forms: {
-    plain: {
-      read: readReserveResult,
-      layouts,
-      strict: '{"type":"object","properties":{"reservedFor":{"type":"string"},"left":{"type":"number"}},"required":["reservedFor","left"],"additionalProperties":false}',
-      relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"reservedFor":{"type":"string"},"left":{"type":"number"}},"required":["reservedFor","left"],"additionalProperties":false}',
-    },
+  targets: ["plain"],
+  read: readReserveResult,
+  forms() {
+    return {
+      plain: {
+        read: readReserveResult,
+        layouts,
+        strict: '{"type":"object","properties":{"reservedFor":{"type":"string"},"left":{"type":"number"}},"required":["reservedFor","left"],"additionalProperties":false}',
+        relaxed: '{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"reservedFor":{"type":"string"},"left":{"type":"number"}},"required":["reservedFor","left"],"additionalProperties":false}',
+      },
+    };
   },
 };

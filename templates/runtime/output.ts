@@ -18,7 +18,7 @@ import { resultOf } from "./reply/result.js";
 import { readValue } from "./reply/root.js";
 import { promptOf } from "./prompt.js";
 import { standard, type Standard } from "./standard.js";
-import { createStream, type DeepPartial, type Stream } from "./stream/stream.js";
+import { createStream, partialOf, type DeepPartial, type Stream } from "./stream/stream.js";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -171,10 +171,10 @@ function create<T, Built extends Target, Names extends string>(
         ? unwrap(safeFromValue(v, options))
         : (parse(read, v, createContext(repairer, choices)) as T),
     safeFromValue,
-    fromText: (text, options) => unwrap(safeFromText(text, options)),
+    fromText: (text, options) => unwrap(finish(readAnswer, named(), text, options, refinements)),
     safeFromText,
     stream,
-    fromPartial: (json) => (json === undefined ? undefined : stream().push(JSON.stringify(json))),
+    fromPartial: (json) => partialOf(named(), json, stream),
     choices: definition.choices?.names ?? [],
     withChoices(more) {
       const unknown = Object.keys(more).find((it) => !definition.choices?.names.includes(it));
@@ -231,6 +231,10 @@ function readJson(type: NamedForm, v: unknown, options?: ArgumentOptions): Resul
 
 function readReply(type: NamedForm, text: string, options?: ReadOptions): Result<unknown> {
   return readText(type, text, options?.repair ?? true);
+}
+
+function readAnswer(type: NamedForm, text: string, options?: ReadOptions): Result<unknown> {
+  return readText(type, text, options?.repair ?? true, false);
 }
 
 function refined<T>(value: T, refinement: Refinement<T>): T {

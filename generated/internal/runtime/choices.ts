@@ -17,7 +17,16 @@ const isList = Array.isArray as (list: ChoiceList) => list is readonly string[];
 const valuesOf = (list: ChoiceList): string[] =>
   isList(list) ? Array.from(new Set(list)) : Object.keys(list);
 
+// A client asks for its own form of a type at each request and each tool call.
+const filledForms = new WeakMap<ChoiceLists, Map<Form, Form>>();
+
 export function fillChoices(form: Form, lists: ChoiceLists): Form {
+  const known = filledForms.get(lists) ?? new Map<Form, Form>();
+  if (!known.has(form)) filledForms.set(lists, known.set(form, filled(form, lists)));
+  return known.get(form)!;
+}
+
+function filled(form: Form, lists: ChoiceLists): Form {
   const choices = new Map<string, Set<string>>();
   for (const [name, list] of Object.entries(lists)) {
     if (list === undefined) continue;
@@ -40,13 +49,17 @@ export function fillChoices(form: Form, lists: ChoiceLists): Form {
 /** Each marked string becomes an enum while there is room. Without a list it is a plain string. */
 export function fillSchema(text: string, lists: ChoiceLists, room: EnumRoom = {}): string {
   const places: [name: string, schema: Fields][] = [];
-  const root = JSON.parse(text, (_key, part: unknown) => {
+  // A reviver would take several times as long as the parsing.
+  const unmark = (part: unknown): void => {
+    if (typeof part !== "object" || part === null) return;
+    Object.values(part).forEach(unmark);
     if (isObject(part) && part["type"] === "string" && typeof part["choices"] === "string") {
       places.push([part["choices"], part]);
       delete part["choices"];
     }
-    return part;
-  }) as Fields;
+  };
+  const root = JSON.parse(text) as Fields;
+  unmark(root);
 
   let { enumValues = Infinity, characters = Infinity } = room;
   for (const [name, schema] of places) {

@@ -6,8 +6,7 @@ import { createContext, parse } from "./core/context.js";
 import { encode, toJson } from "./encode/encode.js";
 import { StructuredError, type Issue, type Path } from "./core/error.js";
 import {
-  failed,
-  repairerOf,
+  isSure,
   tableOf,
   unwrap,
   type Budget,
@@ -16,12 +15,13 @@ import {
   type Result,
   type Target,
 } from "./core/form.js";
-import { repairsOf } from "./core/repair.js";
+import { repairCase } from "./core/repair.js";
 import { readText } from "./reply/reply.js";
+import { resultOf } from "./reply/result.js";
 import { readValue } from "./reply/root.js";
 import { promptOf } from "./prompt.js";
 import { standard, type Standard } from "./standard.js";
-import { createStream, type DeepPartial, type Stream } from "./stream/stream.js";
+import { createStream, partialOf, type DeepPartial, type Stream } from "./stream/stream.js";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -36,6 +36,12 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 export interface ReadOptions {
   /** Whether to make the documented repairs. */
   repair?: boolean;
+}
+
+/** How a toolbox reads arguments that an SDK has parsed. */
+export interface ArgumentOptions extends ReadOptions {
+  /** Called if the reading has shown that they need no search for a rounded integer. */
+  onSure?(): void;
 }
 
 export interface WriteOptions {
@@ -87,108 +93,151 @@ export interface OutputType<T, Built extends Target = "plain", Names extends str
   for(target: Built): OutputType<T, Built, Names>;
 }
 
-export interface Definition<Built extends Target> {
+/** An import runs only this. The first target's reader and traits are here, and all else is behind `forms`. */
+export interface Definition<Built extends Target> extends Pick<
+  Form,
+  "read" | "anyCase" | "budget"
+> {
   name: string;
   description?: string;
   /** `fill` comes from the module, so that other types' bundles go without it. */
   choices?: { names: string[]; fill(form: Form, lists: ChoiceLists): Form };
   /** The first one is the form that the output type speaks. */
-  forms: Record<Built | "plain", Form>;
+  targets: readonly Built[];
+  forms(): Record<Built | "plain", Form>;
 }
 
 export function outputType<T, Built extends Target, Names extends string = never>(
   definition: Definition<Built>,
 ): OutputType<T, Built, Names> {
-  return create(definition, Object.keys(definition.forms)[0] as Built, [], {});
+  return create({ definition, target: definition.targets[0]!, refinements: [], lists: undefined });
+}
+
+/** What sets one output type apart from the others of its definition. */
+interface Variant<T, Built extends Target> {
+  definition: Definition<Built>;
+  target: Built;
+  refinements: Refinement<T>[];
+  lists: ChoiceLists | undefined;
+}
+
+const loaded = /* @__PURE__ */ new WeakMap<object, Record<string, Form>>();
+
+function formOf<Built extends Target>(definition: Definition<Built>, target: Target): Form {
+  if (!loaded.has(definition)) loaded.set(definition, definition.forms());
+  return loaded.get(definition)![target]!;
+}
+
+function filled<T, Built extends Target>(
+  { definition, lists = {} }: Variant<T, Built>,
+  target: Target,
+): Form {
+  const form = formOf(definition, target);
+  return definition.choices?.fill(form, lists) ?? form;
 }
 
 function create<T, Built extends Target, Names extends string>(
-  definition: Definition<Built>,
-  target: Built,
-  refinements: Refinement<T>[],
-  lists: ChoiceLists,
+  variant: Variant<T, Built>,
 ): OutputType<T, Built, Names> {
-  const { name, description, forms, choices } = definition;
-  const filled = (it: Form): Form => choices?.fill(it, lists) ?? it;
-  const form = filled(forms[target]);
-  let plainForm = target === "plain" ? form : undefined;
-  const plain = (): Form => (plainForm ??= filled(forms.plain));
-  const type = { name, form };
-  const targets = Object.keys(forms) as Target[];
+  const { definition, target, refinements, lists } = variant;
+  const { name, description, targets } = definition;
+  let type: NamedForm | undefined;
+  let plainForm: Form | undefined;
+  let others: Partial<Record<Target, OutputType<T, Built, Names>>> | undefined;
+  const named = (): NamedForm => (type ??= { name, form: filled(variant, target) });
+  const spoken = (): Form => named().form;
+  const plain = (): Form =>
+    target === "plain" ? spoken() : (plainForm ??= filled(variant, "plain"));
+  const { read, anyCase, budget } = target === targets[0] ? definition : spoken();
+  const repairer = anyCase && repairCase;
+  const choices = lists && spoken().choices;
 
-  const finish = <Input>(
-    read: (type: NamedForm, input: Input, repair: boolean) => Result<unknown>,
-    input: Input,
-    repair: boolean,
-  ): Result<T> => {
-    try {
-      const result = read(type, input, repair) as Result<T>;
-      if (result.ok && refinements.length) result.value = refinements.reduce(refined, result.value);
-      return result;
-    } catch (error) {
-      if (error instanceof StructuredError) return { ok: false, error };
-      throw error;
-    }
-  };
   const safeFromValue = (v: unknown, options?: ReadOptions): Result<T> =>
-    finish(readJson, v, options?.repair ?? false);
+    finish(readJson, named(), v, options, refinements);
   const safeFromText = (text: string, options?: ReadOptions): Result<T> =>
-    finish(readText, text, options?.repair ?? true);
+    finish(readReply, named(), text, options, refinements);
   const stream = (options?: ReadOptions): Stream<T> =>
-    createStream(type, options?.repair ?? true, (text) => safeFromText(text, options));
-  const repairer = repairerOf(form, false);
+    createStream(named(), options?.repair ?? true, (text) => safeFromText(text, options));
 
   return {
     name,
     description,
     target,
     targets,
-    budget: form.budget,
-    "~standard": standard(form, plain, safeFromValue),
-    schema: () => JSON.parse(form.strict),
-    relaxedSchema: () => JSON.parse(form.relaxed),
-    prompt: () => promptOf(JSON.parse(form.strict)),
+    budget,
+    "~standard": standard(spoken, plain, safeFromValue),
+    schema: () => JSON.parse(spoken().strict),
+    relaxedSchema: () => JSON.parse(spoken().relaxed),
+    prompt: () => promptOf(JSON.parse(spoken().strict)),
     fromValue: (v, options) =>
       options?.repair || refinements.length
         ? unwrap(safeFromValue(v, options))
-        : (parse(form.read, v, createContext(repairer, form.choices)) as T),
+        : (parse(read, v, createContext(repairer, choices)) as T),
     safeFromValue,
-    fromText: (text, options) => unwrap(safeFromText(text, options)),
+    fromText: (text, options) => unwrap(finish(readAnswer, named(), text, options, refinements)),
     safeFromText,
     stream,
-    fromPartial: (json) => (json === undefined ? undefined : stream().push(JSON.stringify(json))),
-    choices: choices?.names ?? [],
+    fromPartial: (json) => partialOf(named(), json, stream),
+    choices: definition.choices?.names ?? [],
     withChoices(more) {
-      const unknown = Object.keys(more).find((it) => !choices?.names.includes(it));
-      if (unknown === undefined)
-        return create(definition, target, refinements, { ...lists, ...more });
+      const unknown = Object.keys(more).find((it) => !definition.choices?.names.includes(it));
+      if (unknown === undefined) return create({ ...variant, lists: { ...lists, ...more } });
       throw new StructuredError(
         "config",
         `${name} has no alias ${unknown} that is tagged @choices.`,
       );
     },
     toValue(value, options) {
-      const c = createContext(undefined, form.choices);
+      const form = spoken();
+      const c = createContext(undefined, choices);
       c.typed = options?.strip ? { strip: true, toJson } : { strip: false };
       return encode(
-        form.read,
-        parse(forms.plain.read, value, c),
+        read,
+        parse(formOf(definition, "plain").read, value, c),
         tableOf(form),
         form.optionalKeys ?? "in-place",
       ) as Json;
     },
-    refine: (step) => create(definition, target, [...refinements, step], lists),
+    refine: (step) => create({ ...variant, refinements: [...refinements, step] }),
     for(other) {
-      if (targets.includes(other)) return create(definition, other, refinements, lists);
+      // Kept, since a toolbox asks on each call.
+      if (targets.includes(other))
+        return ((others ??= {})[other] ??= create({ ...variant, target: other }));
       const fix = `Add it to --target; built so far: ${targets.join(", ")}.`;
       throw new StructuredError("config", `${name} was not built for "${other}". ${fix}`);
     },
   };
 }
 
-function readJson(type: NamedForm, v: unknown, repair: boolean): Result<unknown> {
-  const { value, context } = readValue(type, v, repair);
-  return context.failures ? failed(context) : { ok: true, value, repairs: repairsOf(context) };
+function finish<T, Input>(
+  read: (type: NamedForm, input: Input, options?: ReadOptions) => Result<unknown>,
+  type: NamedForm,
+  input: Input,
+  options: ReadOptions | undefined,
+  refinements: Refinement<T>[],
+): Result<T> {
+  try {
+    const result = read(type, input, options) as Result<T>;
+    if (result.ok && refinements.length) result.value = refinements.reduce(refined, result.value);
+    return result;
+  } catch (error) {
+    if (error instanceof StructuredError) return { ok: false, error };
+    throw error;
+  }
+}
+
+function readJson(type: NamedForm, v: unknown, options?: ArgumentOptions): Result<unknown> {
+  const outcome = readValue(type, v, options?.repair ?? false);
+  if (options?.onSure && isSure(type.form, outcome.context)) options.onSure();
+  return resultOf(outcome);
+}
+
+function readReply(type: NamedForm, text: string, options?: ReadOptions): Result<unknown> {
+  return readText(type, text, options?.repair ?? true);
+}
+
+function readAnswer(type: NamedForm, text: string, options?: ReadOptions): Result<unknown> {
+  return readText(type, text, options?.repair ?? true, false);
 }
 
 function refined<T>(value: T, refinement: Refinement<T>): T {

@@ -21,7 +21,7 @@ export interface Standard<T> {
 }
 
 export function standard<T>(
-  form: Form,
+  spoken: () => Form,
   plain: () => Form,
   read: (value: unknown) => Result<T>,
 ): Standard<T> {
@@ -36,7 +36,7 @@ export function standard<T>(
     },
     jsonSchema: {
       // A provider's form is in that provider's dialect, whichever draft is asked for.
-      input: ({ target }) => inDraft(form, target, form === plain()),
+      input: ({ target }) => inDraft(spoken(), target, spoken() === plain()),
       output: ({ target }) => inDraft(plain(), target, true),
     },
   };

@@ -7,7 +7,7 @@ import { show, StructuredError } from "../runtime/core/error.js";
 import type { Budget, Result, Target } from "../runtime/core/form.js";
 import { findRounded } from "../runtime/core/losses.js";
 import { listed } from "../runtime/core/unions.js";
-import type { Json, JsonSchema, ListsFor, RootSchema } from "../runtime/output.js";
+import type { ArgumentOptions, Json, JsonSchema, ListsFor, RootSchema } from "../runtime/output.js";
 import { isToolError } from "./error.js";
 import { inForm, withContext, withOwnChoices, type AnyOutputType, type Tool } from "./tool.js";
 
@@ -209,8 +209,10 @@ export function readArguments<T>(type: AnyOutputType<T>, call: ToolCall): Result
   // Models write no arguments as nothing, or as null.
   if (typeof given === "string")
     return type.safeFromText(["", "null"].includes(given.trim()) ? "{}" : given.trim());
-  const result = type.safeFromValue(given, { repair: true });
-  const rounded = result.ok && findRounded(given);
+  let isSure = false;
+  const options: ArgumentOptions = { repair: true, onSure: () => (isSure = true) };
+  const result = type.safeFromValue(given, options);
+  const rounded = result.ok && !isSure && findRounded(given);
   if (!rounded) return result;
   return {
     ok: false,

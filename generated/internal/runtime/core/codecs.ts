@@ -25,6 +25,7 @@ export function coded(
     ? v !== undefined
     : isInstance(v) && attempt(readWire, v, c).context.failures;
   let given = v;
+  if (isDecoded) c.unsure = true;
   try {
     if (isDecoded) given = codec.encode(v as never);
   } catch {
@@ -47,6 +48,7 @@ function isInstance(v: unknown): boolean {
 
 /** A default is JSON, even among the typed values that are read for encoding. */
 export function readDefault(json: unknown, c: Context, key: Key, reader: Reader): unknown {
+  c.unsure = true;
   return c.typed
     ? adopt(attempt(reader, json, { ...c, typed: undefined, tried: undefined }), c, key)
     : reader(json, c, key);

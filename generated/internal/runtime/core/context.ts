@@ -53,6 +53,10 @@ export interface Context {
   dropped: number;
   /** What unions have already tried on each value. */
   tried: Map<unknown, Attempt[]> | undefined;
+  /** Keys that were counted in the value. It may have more, but never fewer unless `unsure` is set. */
+  keys: number;
+  /** Set where the value may hold a rounded integer or be too deep, or where JSON from elsewhere was read. */
+  unsure: boolean;
 }
 
 export type Choices = ReadonlyMap<string, ReadonlySet<string>>;
@@ -81,6 +85,8 @@ export function createContext(repairer?: Repairer, choices?: Choices): Context {
     typed: undefined,
     dropped: 0,
     tried: undefined,
+    keys: 0,
+    unsure: false,
   };
 }
 
@@ -99,17 +105,13 @@ export function fail(
 export const mismatch: Repairer = (v, c, key, expected, reader, literals) =>
   c.repairer ? c.repairer(v, c, key, expected, reader, literals) : fail(v, c, key, expected);
 
-export function needsRepair(v: Record<string, unknown>, c: Context, reader: Reader): unknown {
-  return c.repairer?.wants?.(v, reader);
-}
-
 /** Ends a container: the notes made since `mark` are filed under its key. */
 export function leave(c: Context, mark: number, key: Key, value?: unknown): unknown {
   if (c.notes.length > mark) file(c, mark, key);
   return value;
 }
 
-function file(c: Context, mark: number, key: Key): void {
+export function file(c: Context, mark: number, key: Key): void {
   const inner = c.notes.splice(mark);
   c.notes.push({ key, inner });
 }
@@ -117,6 +119,8 @@ function file(c: Context, mark: number, key: Key): void {
 /** Starts a container of a recursive type, which lowers `c.depth` again when it is done. */
 export function descend(c: Context): void {
   if (++c.depth > MAX_DEPTH) throw tooDeep();
+  // The other half is left for the containers that are not recursive, which are not counted.
+  if (c.depth > MAX_DEPTH / 2) c.unsure = true;
 }
 
 export function eachNote(

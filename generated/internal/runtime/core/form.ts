@@ -39,6 +39,8 @@ export interface Form {
   anyCase?: true;
   /** The value travels as `{ "value": … }`. */
   wrapped?: true;
+  /** It has so many containers that a value could be too deep with little recursion or none. */
+  deep?: true;
   budget?: Budget;
   enumRoom?: EnumRoom;
   choices?: Choices;
@@ -62,6 +64,11 @@ export type Result<T> =
     }
   | { ok: false; error: StructuredError; value?: undefined };
 
+/** Whether a reading has shown that its JSON has no rounded integer, and is within the limit on depth. */
+export function isSure(form: Form, c: Context): boolean {
+  return !c.unsure && !c.notes.length && !form.deep;
+}
+
 /** Not every engine has these. */
 interface Tracing {
   stackTraceLimit?: number;
@@ -71,10 +78,12 @@ interface Tracing {
 /** The error has no stack trace until it is thrown, since making one costs more than the reading did. */
 export function failed(c: Context): Result<never> {
   const { stackTraceLimit } = Error as Tracing;
-  // Unlike an assignment, this does not throw where `Error` is frozen.
-  Reflect.set(Error, "stackTraceLimit", 0);
+  // With 0, V8 would still look at a frame. Unlike an assignment, this does not throw where `Error` is frozen.
+  Reflect.set(Error, "stackTraceLimit", undefined);
   try {
-    return { ok: false, error: invalid(c) };
+    const error = invalid(c);
+    error.stack ??= `${error.name}: ${error.message}`;
+    return { ok: false, error };
   } finally {
     Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
   }

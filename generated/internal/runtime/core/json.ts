@@ -9,7 +9,7 @@ import { isNumber } from "./scalars.js";
 
 export const anyJson: Reader = (given, c, key) => {
   const v = c.typed?.toJson && given !== undefined ? c.typed.toJson(given) : given;
-  if (v === null || typeof v === "string" || typeof v === "boolean" || isNumber(v)) return v;
+  if (v === null || typeof v === "string" || typeof v === "boolean" || isNumber(v, c)) return v;
   if (!Array.isArray(v) && !isData(v)) return fail(v, c, key, "a JSON value");
   descend(c);
   const mark = c.notes.length;
@@ -46,8 +46,12 @@ export const objectJson: Reader = (v, c, key) =>
 
 /** The value of JSON text, or `undefined` where it is none. */
 export function parseJson(text: string): unknown {
-  // Most other text is told by its start, which spares a slow exception.
-  if (text[0] !== "{" && !/^\s*(?:[[{"\d-]|true|false|null)/.test(text)) return undefined;
+  // Most other text is told by its start or its end, which spares a slow exception.
+  const closer = text[0] === "{" ? "}" : text[0] === "[" ? "]" : "";
+  const mayBeJson = closer
+    ? text[text.length - 1] === closer || text.trimEnd().endsWith(closer)
+    : /^\s*(?:[[{"\d-]|true|false|null)/.test(text);
+  if (!mayBeJson) return undefined;
   try {
     return JSON.parse(text);
   } catch {
@@ -56,6 +60,7 @@ export function parseJson(text: string): unknown {
 }
 
 export function embedded(v: unknown, c: Context, key: Key, reader: Reader): unknown {
+  c.unsure = true;
   const json = typeof v === "string" ? parseJson(v) : undefined;
   if (json === undefined) return fail(v, c, key, "JSON text in a string");
   const loss = findLoss(v as string, json);

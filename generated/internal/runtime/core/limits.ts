@@ -21,3 +21,6 @@ export const MAX_REPAIRS = 200_000;
 
 /** The same, times the length of their paths. */
 export const MAX_REPAIR_STEPS = 10_000_000;
+
+/** 2^53: from here on, a number cannot hold every integer. */
+export const EXACT = 9007199254740992;

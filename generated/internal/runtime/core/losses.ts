@@ -3,20 +3,17 @@
 
 // What `JSON.parse` loses without a word: the first of two equal keys, and the last digits of a large integer.
 import { issueOf, show, tooDeep, type Issue, type Path } from "./error.js";
-import { MAX_DEPTH } from "./limits.js";
-
-/** 2^53: from here on, a number cannot hold every integer. */
-const EXACT = 9007199254740992;
+import { EXACT, MAX_DEPTH } from "./limits.js";
 
 export const EXACT_INTEGER = "an integer small enough to keep all its digits";
 
-/** The first loss in reading `text`, given what it parses to. */
-export function findLoss(text: string, json: unknown): Issue | undefined {
+/** The first loss in reading `text`, given what it parses to. The `keys` of a sure reading may spare a walk of that. */
+export function findLoss(text: string, json: unknown, keys?: number): Issue | undefined {
   // Every key is followed by a colon. Unless there are more of those, none was lost.
   let colons = 0;
   for (let i = text.indexOf(":"); i >= 0; i = text.indexOf(":", i + 1))
     if (text.charCodeAt(i - 1) <= 34) colons++;
-  return colons === keysIn(json) ? undefined : search(text);
+  return colons === keys || colons === keysIn(json) ? undefined : search(text);
 }
 
 /** NaN where a number may have been rounded. Also holds the value to the depth limit, which `JSON.parse` lacks. */

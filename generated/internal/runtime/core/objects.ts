@@ -34,24 +34,19 @@ export function put(out: Fields, key: string, value: unknown): void {
     });
 }
 
-/** Reports unknown keys. Under a strict schema the keys come as listed, which takes one comparison each. */
+/** Reports the unknown keys of a wide object. Keys mostly come as listed, which takes one comparison each. */
 export function closed(v: Fields, c: Context, keys: string[], ignored?: string[]): void {
-  let next = 0;
-  for (const key in v) if (key !== keys[next++]) return checkKeys(v, c, keys, ignored);
-}
-
-function checkKeys(v: Fields, c: Context, keys: string[], ignored?: string[]): void {
   let next = 0;
   for (const key in v) {
     // Where keys are only left out, the search goes on from the last one found.
     while (next < keys.length && keys[next] !== key) next++;
-    if (next < keys.length) continue;
-    next = Math.max(0, keys.indexOf(key));
-    if (keys[next] !== key) unknownKey(v, c, key, ignored);
+    next = next < keys.length ? next + 1 : keys.indexOf(key) + 1;
+    if (next) c.keys++;
+    else unknownKey(v, c, key, ignored);
   }
 }
 
-function unknownKey(v: Fields, c: Context, key: string, ignored?: string[]): void {
+export function unknownKey(v: Fields, c: Context, key: string, ignored?: string[]): void {
   const value = own(v, key);
   if (value === undefined) return;
   if (c.typed && (c.typed.strip || ignored?.includes(key))) c.dropped++;
@@ -83,6 +78,7 @@ export function indexed(
 ): void {
   checkGap(v, c);
   for (const key of Object.keys(v)) {
+    c.keys++;
     if (v[key] === undefined || known?.includes(key)) continue;
     if (c.typed?.strip && !accepts(readKey, key)) c.dropped++;
     else {

@@ -6,7 +6,6 @@ import {
   fail,
   leave,
   mismatch,
-  needsRepair,
   type Attempt,
   type Context,
   type Key,
@@ -40,6 +39,8 @@ export function adopt({ value, context }: Attempt, c: Context, key: Key): unknow
   c.failures += context.failures;
   c.repairs += context.repairs;
   c.dropped += context.dropped;
+  c.keys += context.keys;
+  c.unsure ||= context.unsure;
   return value;
 }
 
@@ -49,7 +50,7 @@ export function firstOf(v: unknown, c: Context, key: Key, members: Reader[]): un
   let attempts: Attempt[] = [];
   for (const member of members) {
     const outcome = attempt(member, v, scope);
-    if (!outcome.context.failures && !outcome.context.dropped) return outcome.value;
+    if (!outcome.context.failures && !outcome.context.dropped) return adopt(outcome, c, key);
     attempts.push(outcome);
   }
   // A key that one member leaves out of a typed value may be a field of another.
@@ -126,7 +127,7 @@ export function unknownTag(
   values: Literal[],
   union: Reader,
 ): unknown {
-  if (needsRepair(v, c, union)) return mismatch(v, c, key, "an object", union);
+  if (c.repairer?.wants?.(v, union)) return mismatch(v, c, key, "an object", union);
   const { failures } = c;
   const mark = c.notes.length;
   const readTag: Reader = (value, context, at) =>

@@ -11,9 +11,10 @@ import { MAX_ISSUES } from "../core/limits.js";
 import { cutOff, loneScalar } from "./lone.js";
 import { between, proseAround, withoutReasoning } from "./prose.js";
 import { malformed, readLone, resultOf } from "./result.js";
-import { isCitation, resemblance } from "./resemblance.js";
+import { isCitation, resemblance, type Resemblance } from "./resemblance.js";
 import { readValue } from "./root.js";
 import {
+  before,
   endsAtOpenFence,
   isFragment,
   isNotation,
@@ -36,15 +37,22 @@ interface Classified extends Candidate {
   outcome?: Attempt | undefined;
 }
 
-/** For a reply that is not JSON as a whole. */
-export function findAnswer(type: NamedForm, text: string, repair: boolean): Result<unknown> {
+/** For a reply that is not JSON as a whole. A caller that takes only the value needs no prose. */
+export function findAnswer(
+  type: NamedForm,
+  text: string,
+  repair: boolean,
+  withProse = true,
+): Result<unknown> {
   const lone = loneScalar(type.form, text, repair);
   if (lone) return readLone(type, lone, repair, "");
 
   const { candidates, reasoning, endsInReasoning } = scan(text);
   const said = withoutReasoning(text, reasoning);
   // Tags after the first block may stand inside the string that is the answer.
-  for (const { end } of reasoning.slice(0, 1).concat(reasoning.slice(1).slice(-1))) {
+  const blocks =
+    reasoning.length > 2 ? [reasoning[0]!, reasoning[reasoning.length - 1]!] : reasoning;
+  for (const { end } of blocks) {
     const scalar =
       !candidates.some((it) => it.start < end) && loneScalar(type.form, text.slice(end), repair);
     if (scalar) return readLone(type, scalar, repair, proseAround(said.slice(0, end), []));
@@ -52,52 +60,65 @@ export function findAnswer(type: NamedForm, text: string, repair: boolean): Resu
   if (endsInReasoning)
     throw new StructuredError("truncated", "The reply ends inside its reasoning.");
   if (endsAtOpenFence(said)) throw cutOff();
-  return decide(type, said, classify(type, said, outermost(said, candidates), repair), repair);
+  const like = resemblance(type);
+  const all = classify(type, like, said, outermost(said, candidates), repair);
+  const chosen = decide(like, said, all);
+  if (chosen.role !== "answer") return failureOf(said, chosen, repair);
+  const prose = withProse ? proseAround(said, having(all, "answer")) : "";
+  return resultOf(chosen.outcome!, chosen.repairs, prose);
 }
 
 function classify(
   type: NamedForm,
+  like: Resemblance,
   text: string,
   candidates: Candidate[],
   repair: boolean,
 ): Classified[] {
-  const like = resemblance(type.form);
   let followsUnclosed = false;
-
-  function roleOf(candidate: Candidate, outcome: Attempt | undefined): Role {
-    const { finding, start, end } = candidate;
-    const own = text.slice(start, end);
-    if (finding === "cut") throw cutOff();
-    if (finding === "begun") {
-      const isQuoted = /^(["'`]).\1/.test(text.slice(Math.max(0, start - 1), start + 2));
-      if (!isQuoted && (like.takesArrays || own[0] === "{")) throw cutOff();
-      return "begun";
-    }
-    if (isNotation(text, candidate)) return "prose";
-    if (outcome && !outcome.context.failures) {
-      const head = text.slice(Math.max(0, start - 120), start);
-      if (isFragment(text, candidate, followsUnclosed)) return "failure";
-      if (!isQuotation(text, candidate) && !like.endsWithOwnKey(head)) return "answer";
-      // `[1]` or `{}` says nothing about the answer if only a repair makes it fit.
-      return outcome.context.notes.length && isSlight(text, candidate) ? "prose" : "quotation";
-    }
-    if (
-      like.isAttempt(own, finding !== "prose" || own.includes('":')) ||
-      isOtherAnswer(text, candidate)
-    )
-      return "failure";
-    return finding === "prose" || isCitation(own) ? "prose" : "other";
-  }
-
   return candidates.map((candidate) => {
     const { finding, start, end, isClosed, issue, repairs, json } = candidate;
-    const isReadable = finding === "json" && !issue && (repair || !repairs);
+    const isJson = finding === "json";
+    // To read a citation with every repair would cost more than all the rest of a short reply.
+    const isAside = isJson && end - start < 13 && like.isMereCitation(text.slice(start, end));
+    const isReadable = isJson && !isAside && !issue && (repair || !repairs);
     const outcome = isReadable ? readValue(type, json, repair) : undefined;
-    const role = roleOf(candidate, outcome);
+    const role = isAside ? "prose" : roleOf(like, text, candidate, outcome, followsUnclosed);
     followsUnclosed ||= finding === "broken" && !isClosed;
     // A spread here would take a quarter of a short reply's time.
     return { finding, start, end, isClosed, issue, repairs, json, role, outcome };
   });
+}
+
+function roleOf(
+  like: Resemblance,
+  text: string,
+  candidate: Candidate,
+  outcome: Attempt | undefined,
+  followsUnclosed: boolean,
+): Role {
+  const { finding, start, end } = candidate;
+  if (finding === "cut") throw cutOff();
+  if (finding === "begun") {
+    const isQuoted = /^(["'`]).\1/.test(text.slice(Math.max(0, start - 1), start + 2));
+    if (!isQuoted && (like.takesArrays || text[start] === "{")) throw cutOff();
+    return "begun";
+  }
+  if (isNotation(text, candidate)) return "prose";
+  if (outcome && !outcome.context.failures) {
+    if (isFragment(text, candidate, followsUnclosed)) return "failure";
+    if (!isQuotation(text, candidate) && !like.endsWithOwnKey(before(text, candidate)))
+      return "answer";
+    // `[1]` or `{}` says nothing about the answer if only a repair makes it fit.
+    return outcome.context.notes.length && isSlight(text, candidate) ? "prose" : "quotation";
+  }
+  const own = text.slice(start, end);
+  if (
+    like.isAttempt(own, finding !== "prose" || own.includes('":')) ||
+    isOtherAnswer(text, candidate)
+  )
+    return "failure";
+  return finding === "prose" || isCitation(own) ? "prose" : "other";
 }
 
 /** An object with none of the type's keys that is given as the answer all the same, such as an error. */
@@ -111,51 +132,59 @@ function isOtherAnswer(text: string, candidate: Candidate): boolean {
   return opensReply || (finding !== "json" && (opensLine || standsApart(text, candidate)));
 }
 
-function decide(
-  type: NamedForm,
-  text: string,
-  all: Classified[],
-  repair: boolean,
-): Result<unknown> {
-  const having = (...roles: Role[]): Classified[] => all.filter((it) => roles.includes(it.role));
-  const answers = having("answer");
-  const valid = having("answer", "quotation");
-  const answer = answers[answers.length - 1];
-  // Beside other JSON, an empty or slight value is no more likely to be the answer than that is.
-  const failure =
-    having("failure").pop() ??
-    (answer && isSlight(text, answer) ? having("other").pop() : undefined);
+const having = (all: Classified[], role: Role): Classified[] =>
+  all.filter((it) => it.role === role);
 
-  if (!answer && having("begun").length) throw cutOff();
-  if (failure && !(answer && answer.start > failure.start)) return failureOf(text, failure, repair);
+const isValid = ({ role }: Classified): boolean => role === "answer" || role === "quotation";
+
+/** The answer, or else the attempt whose faults are to be reported. */
+function decide(like: Resemblance, text: string, all: Classified[]): Classified {
+  let answer: Classified | undefined;
+  let failure: Classified | undefined;
+  let valid = 0;
+  for (const it of all) {
+    if (it.role === "answer") answer = it;
+    if (it.role === "failure") failure = it;
+    if (isValid(it)) valid++;
+  }
+  // Beside other JSON, an empty or slight value is no more likely to be the answer than that is.
+  if (answer && isSlight(text, answer)) failure ??= having(all, "other").pop();
+
+  if (!answer && having(all, "begun").length) throw cutOff();
+  if (failure && !(answer && answer.start > failure.start)) return failure;
   const differ =
-    valid.length > 1 && new Set(valid.map((it) => fingerprint(it.outcome!.value))).size > 1;
-  if (failure || differ || (answer && hasHeadlessAttempt(type, text, all)))
+    valid > 1 && new Set(all.filter(isValid).map((it) => fingerprint(it.outcome!.value))).size > 1;
+  if (failure || differ || (answer && hasHeadlessAttempt(like, text, all, answer)))
     throw new StructuredError("ambiguous", "The reply has more than one answer, and they differ.");
-  if (answer) return resultOf(answer.outcome!, answer.repairs, proseAround(text, answers));
-  if (valid.length)
+  if (answer) return answer;
+  if (valid)
     throw new StructuredError(
       "no-json",
       "The reply mentions a value, but does not answer with it. Write the JSON on its own.",
     );
-  const [longest] = having("other").sort((a, b) => b.end - b.start - (a.end - a.start));
-  if (longest) return failureOf(text, longest, repair);
+  const [longest] = having(all, "other").sort((a, b) => b.end - b.start - (a.end - a.start));
+  if (longest) return longest;
   throw new StructuredError("no-json", "The reply has no JSON answer outside its reasoning.");
 }
 
 /** Whether the prose has keys or items and then a closing bracket: an attempt too broken to scan. */
-function hasHeadlessAttempt(type: NamedForm, text: string, all: Classified[]): boolean {
+function hasHeadlessAttempt(
+  like: Resemblance,
+  text: string,
+  all: Classified[],
+  answer: Classified,
+): boolean {
+  // Most replies have no closing bracket outside their answer.
+  const isOutside = (char: string): boolean =>
+    text.includes(char, answer.end) || text.slice(0, answer.start).includes(char);
+  if (like.takesArrays && isOutside("]") && /["\d]\s{0,20}\]/.test(between(text, all))) return true;
+  if (!isOutside("}") && !text.includes("\uff5d")) return false;
   const prose = between(
     text,
     all.filter((it) => it.finding !== "prose"),
-  ).join(" ");
-  const { hasOwnKey, takesArrays } = resemblance(type.form);
-  const closed = ` ${prose.slice(0, Math.max(prose.lastIndexOf("}"), prose.lastIndexOf("\uff5d")) + 1)}`;
-  return (
-    closed.includes('":') ||
-    hasOwnKey(closed) ||
-    (takesArrays && /["\d]\s{0,20}\]/.test(between(text, all).join(" ")))
   );
+  const closed = ` ${prose.slice(0, Math.max(prose.lastIndexOf("}"), prose.lastIndexOf("\uff5d")) + 1)}`;
+  return closed.includes('":') || like.hasOwnKey(closed);
 }
 
 function failureOf(text: string, attempt: Classified, repair: boolean): Result<unknown> {

@@ -100,7 +100,10 @@ export class Builder {
 
   key(key: string): void {
     const frame = this.top;
-    if (frame.members && key !== frame.union!.tag) {
+    if (frame.members) {
+      const { tag } = frame.union!;
+      // The type's own copy of a string is far quicker to use as a key.
+      if (key === tag) return this.select(frame, tag);
       this.narrow(
         frame,
         this.fitting(frame, (layout) => layout.others ?? layout.open ?? fieldOf(layout, key)),
@@ -113,7 +116,7 @@ export class Builder {
     const frame = this.top;
     const { reader } = frame;
     if (reader !== string && !(reader && this.table.get(reader)?.text)) return;
-    if (!isFixedOnceIn(frame)) this.store((this.growing = frame), soFar);
+    if (!frame.deferred && !isFixedOnceIn(frame)) this.store((this.growing = frame), soFar);
     this.hasContent = true;
   }
 
@@ -131,6 +134,21 @@ export class Builder {
     this.top = parent!;
     if (deferred) this.read(parent!, deferred, out);
     this.advance(parent!);
+  }
+
+  /** Takes a value as it would the events of its JSON text. */
+  replay(json: unknown): void {
+    if (typeof json !== "object" || json === null) return this.value(json);
+    const isArray = Array.isArray(json);
+    this.open(isArray);
+    if (isArray) for (const item of json) this.replay(item);
+    else {
+      for (const key of Object.keys(json)) {
+        this.key(key);
+        this.replay((json as Fields)[key]);
+      }
+    }
+    this.close();
   }
 
   /** The path, as written, of the current value or of its container. */
@@ -253,20 +271,12 @@ export class Builder {
     }
   }
 
-  private replay(json: unknown): void {
-    if (typeof json !== "object" || json === null) return this.value(json);
-    this.open(Array.isArray(json));
-    for (const [key, part] of Object.entries(json)) {
-      if (!Array.isArray(json)) this.key(key);
-      this.replay(part);
-    }
-    this.close();
-  }
-
   private select(frame: Frame, key: string): void {
     const { fields, others } = frame.layout;
     frame.key = key;
     if (!fields) return;
+    frame.reader = others;
+    if (frame.layout === AS_WRITTEN) return;
     // Keys mostly come in schema order.
     let index = frame.fieldIndex + 1;
     if (index >= fields.length || fields[index]![0] !== key)
@@ -275,8 +285,9 @@ export class Builder {
       index = fields.indexOf(fieldInAnyCase(frame.layout, key)!);
     frame.fieldIndex = index;
     const field = (frame.field = index < 0 ? undefined : fields[index]);
-    if (field) frame.key = field[3] ?? field[0];
-    frame.reader = field ? field[1] : others;
+    if (!field) return;
+    frame.key = field[3] ?? field[0];
+    frame.reader = field[1];
   }
 
   private advance(frame: Frame): void {
@@ -288,12 +299,16 @@ export class Builder {
   /** A value that does not fit is not shown; neither is a `null` that stands for absence. */
   private read(frame: Frame, reader: Reader | undefined, json: unknown): void {
     if (!reader) return;
-    const c = this.context;
-    const value = reader(json, c, undefined);
-    const fits = !c.failures;
-    if (c.notes.length) c.notes = [];
-    c.failures = c.repairs = 0;
-    if (!fits) return;
+    let value = json;
+    // Most values are strings, which need no call, nor a note for each `null`.
+    if (reader !== string) {
+      const c = this.context;
+      value = reader(json, c, undefined);
+      const fits = !c.failures;
+      if (c.notes.length) c.notes = [];
+      c.failures = c.repairs = 0;
+      if (!fits) return;
+    } else if (typeof json !== "string") return;
     this.store(frame, value);
     if (!frame.deferred) this.hasContent = true;
   }

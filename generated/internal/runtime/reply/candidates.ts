@@ -9,6 +9,7 @@ import { parseJson } from "../core/json.js";
 import { MAX_BRACKETS, MAX_TEXT } from "../core/limits.js";
 import { EXACT_INTEGER, findLoss, keysIn, repeatIssue } from "../core/losses.js";
 import { GAP, type Fields } from "../core/objects.js";
+import { Pattern } from "./pattern.js";
 import { addRepair, type Repair, type RepairKind } from "../core/repair.js";
 import type { JsonScanner } from "./scanner.js";
 
@@ -36,6 +37,8 @@ export interface Scan {
 
 const TABLE = /* @__PURE__ */ new Map([[asWritten, AS_WRITTEN]]);
 
+const CLEAN_START = /* @__PURE__ */ new Pattern(/\{\s{0,18}"|\[\s{0,18}["{[]/);
+
 class Collector extends Builder implements Listener {
   candidates: Candidate[] = [];
   reasoning: Span[] = [];
@@ -55,8 +58,7 @@ class Collector extends Builder implements Listener {
     const { reply } = this;
     this.reset(asWritten);
     this.repairs = this.issue = undefined;
-    if (!this.shortcuts || !/^(?:\{\s*"|\[\s*["{[])/.test(reply.slice(start, start + 20)))
-      return undefined;
+    if (!this.shortcuts || !CLEAN_START.isAt(reply, start)) return undefined;
     this.shortcuts--;
     const end = reply.lastIndexOf(reply[start] === "{" ? "}" : "]") + 1;
     const text = reply.slice(start, end);
@@ -103,6 +105,7 @@ class Collector extends Builder implements Listener {
     this.reasoning.push({ start, end });
     let first = candidates.length;
     while (first && candidates[first - 1]!.end > start) first--;
+    if (first === candidates.length) return;
     // The tag may have stood in a string that was cut off.
     candidates.push(
       ...candidates

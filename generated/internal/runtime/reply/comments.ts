@@ -2,33 +2,22 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 // Tells comments that label an item from those that may stand for items left out.
+import { Pattern } from "./pattern.js";
 
-/** Wording that admits to a gap, wherever the comment stands. */
-const ELISION =
-  /^\s*(?:\.\.\.|\u2026|etc\b|usw\b|и т\. ?д|等等|など)|\b(?:\d+ more|more (?:items|entries|rows|fields)|rest of|remaining \w+s|omitted|truncated|and so on)\b|\u7701\u7565/i;
-
-export function admitsGap(comment: string): boolean {
-  return ELISION.test(comment);
-}
+/** Wording that admits to a gap, wherever the comment stands. A string, since bundlers keep those ASCII. */
+export const ELISION: Pattern = /* @__PURE__ */ new Pattern(
+  "\\s*(?:\\.\\.\\.|…|etc\\b|usw\\b|и т\\. ?д|等等|など)|[^]*?(?:\\b(?:\\d+ more|more (?:items|entries|rows|fields)|rest of|remaining \\w+s|omitted|truncated|and so on)\\b|省略)",
+  "i",
+);
 
 /** A label shares its line with an item, and another item follows that one. */
 export class Labels {
-  /** Whether the current reply has had a comment; until then nothing is tracked. */
-  any = false;
-
   /** For each open container, how many more items must begin. */
   private owed: number[] = [];
   /** The depth of a comment that still waits for an item on its line. */
   private waitsAt = 0;
 
-  reset(): void {
-    this.any = false;
-    this.owed = [];
-    this.waitsAt = 0;
-  }
-
   comment(depth: number, followsItem: boolean): void {
-    this.any = true;
     this.owed[depth] = Math.max(this.owed[depth] ?? 0, followsItem ? 1 : 2);
     if (!followsItem) this.waitsAt = depth;
   }

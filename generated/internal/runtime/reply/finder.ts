@@ -4,7 +4,8 @@
 // Finds the outermost JSON values in a reply, among prose, fences and reasoning, a chunk at a time.
 import { tooDeep } from "../core/error.js";
 import { MAX_DEPTH } from "../core/limits.js";
-import { fenceEnding, markerEnding, REASONING_WORD } from "./reasoning.js";
+import { Pattern } from "./pattern.js";
+import { fenceEnding, markerEnding, speaksOfReasoning } from "./reasoning.js";
 import { JsonScanner, type Sink } from "./scanner.js";
 
 /**
@@ -24,10 +25,15 @@ export interface Listener extends Sink {
   reasoned(start: number, end: number): void;
 }
 
-const FENCE = /\n[ \t]*```$/;
-const IN_PROSE = /[[\]{}>\u25b7`~]/g;
-const AFTER_FENCE_NAME = /[^\w \t`~-]/g;
-const IN_BROKEN_JSON = /[[\]{}>\u25b7`"'\\\n]/g;
+const FENCE = /* @__PURE__ */ new Pattern(/\n[ \t]*```/);
+
+/** Runs to the next of these characters. A backtick or tilde counts only as the third in a row. */
+const upTo = (chars: string): Pattern => new Pattern(`[^]*?[${chars}](?<=[^\`~]|\`\`\`|~~~)`);
+
+const IN_PROSE = /* @__PURE__ */ upTo("[\\]{}>▷`~");
+const IN_REASONING = /* @__PURE__ */ upTo("\\]>▷`~");
+const IN_BROKEN_JSON = /* @__PURE__ */ upTo("[\\]{}>▷`\"'\\\\\\n");
+const IN_FENCE_NAME = /* @__PURE__ */ upTo("^\\w \\t`~-");
 const LOOK_BEHIND = 80;
 
 export class Finder {
@@ -35,7 +41,8 @@ export class Finder {
   reasoning = "";
 
   private readonly listener: Listener;
-  private readonly scanner: JsonScanner;
+  /** Set while a candidate is open. */
+  private scanner: JsonScanner | undefined;
   /** Where the current chunk starts in the reply. */
   private base = 0;
   /** The end of the previous chunks, for tags and fences that are split between two. */
@@ -53,7 +60,7 @@ export class Finder {
   private failedAt = -1;
   private reasoningStart = 0;
   /** Where each opening marker stood that counts only if it is closed. */
-  private readonly unpaired = new Map<string, number>();
+  private unpaired: Map<string, number> | undefined;
   /** Set from a fence's third character to the end of its name. */
   private inFenceLine = false;
   /** Fences that are open inside a fence of reasoning. */
@@ -61,33 +68,34 @@ export class Finder {
 
   constructor(listener: Listener) {
     this.listener = listener;
-    this.scanner = new JsonScanner(listener);
   }
 
   push(text: string): void {
-    const { scanner } = this;
-    let chunk = text;
-    let i = 0;
+    let i = this.recent.length;
+    let chunk = i ? this.recent + text : text;
+    this.base -= i;
     while (i < chunk.length) {
-      if (!scanner.isOpen()) {
+      const { scanner } = this;
+      if (!scanner) {
         i = this.readProse(chunk, i);
         continue;
       }
       i = scanner.read(chunk, i);
       if (scanner.isOpen()) break;
+      this.scanner = undefined;
       const offset = this.base + i;
-      if (!scanner.hasFailed()) this.listener.found("json", this.start, offset, true);
-      else if (this.recover(offset)) {
+      if (!scanner.expected) this.listener.found("json", this.start, offset, true);
+      else if (this.recover(scanner, offset)) {
         chunk = this.held + chunk;
         this.base -= this.held.length;
         i = this.start + 1 - this.base;
       }
       this.held = "";
     }
-    if (!scanner.isOpen()) this.recent = this.behind(chunk, chunk.length);
+    if (!this.scanner) this.recent = behind(chunk, chunk.length);
     else {
       this.recent = "";
-      this.held = scanner.committed
+      this.held = this.scanner.committed
         ? ""
         : this.held + chunk.slice(Math.max(0, this.start - this.base));
     }
@@ -95,13 +103,12 @@ export class Finder {
   }
 
   end(): void {
-    const { scanner, listener } = this;
-    while (scanner.isOpen()) {
-      const { held, start, base } = this;
-      listener.found(scanner.committed ? "cut" : "begun", start, base, false);
+    while (this.scanner) {
+      const { scanner, held, start, base } = this;
+      this.listener.found(scanner.committed ? "cut" : "begun", start, base, false);
       if (scanner.committed) return;
-      scanner.stop();
-      if (!this.recover(base)) break;
+      this.scanner = undefined;
+      if (!this.recover(scanner, base)) break;
       this.held = "";
       this.base = start + 1;
       this.push(held.slice(1));
@@ -114,13 +121,13 @@ export class Finder {
    * True if the failed candidate is to be read again as prose: the quote in `"{"` may have swallowed
    * the real opening bracket. A budget keeps all rereading within a multiple of the reply's length.
    */
-  private recover(offset: number): boolean {
-    const { scanner, start } = this;
+  private recover(scanner: JsonScanner, offset: number): boolean {
+    const { start } = this;
     this.listener.failed(scanner, offset);
     if (scanner.committed) {
       this.failedAt = offset;
       this.owed = scanner.closers;
-      this.quote = scanner.openQuote();
+      this.quote = scanner.openQuote;
       return false;
     }
     const isReread = this.rereadCount + offset - start <= 3 * offset + 1000;
@@ -134,28 +141,28 @@ export class Finder {
   /** Reads up to and including the next character that matters outside JSON. */
   private readProse(chunk: string, from: number): number {
     const pattern = this.inFenceLine
-      ? AFTER_FENCE_NAME
+      ? IN_FENCE_NAME
       : this.owed.length
         ? IN_BROKEN_JSON
-        : IN_PROSE;
-    pattern.lastIndex = from;
-    if (!pattern.test(chunk)) return chunk.length;
-    const next = pattern.lastIndex;
+        : this.reasoning
+          ? IN_REASONING
+          : IN_PROSE;
+    const next = pattern.skip(chunk, from);
+    if (next < 0) return chunk.length;
     const char = chunk[next - 1]!;
     const offset = this.base + next;
     if (this.inFenceLine) {
-      this.readFence(this.behind(chunk, next - 1), offset - 1, char === "\n" || char === "\r");
+      this.readFence(behind(chunk, next - 1), offset - 1, char === "\n" || char === "\r");
       return next - 1;
     }
     const isAngle = char === ">" || char === "\u25b7";
     if ((isAngle || char === "]") && this.readMarker(chunk, next)) return next;
-    const isBar = (char === "`" || char === "~") && !this.quote;
-    if (isBar) this.inFenceLine = this.behind(chunk, next).endsWith(char.repeat(3));
+    this.inFenceLine = (char === "`" || char === "~") && !this.quote;
     if (this.reasoning || isAngle || char === "~") return next;
     if (char === "`") {
+      if (this.quote || !(this.owed.length || this.brackets.length)) return next;
       // The line break before a fence that stopped the scanner was the scanner's to read.
-      const pattern = offset - 3 === this.failedAt ? /```$/ : FENCE;
-      if (!this.quote && pattern.test(this.behind(chunk, next))) this.abandon(offset - 3);
+      if (offset - 3 === this.failedAt || FENCE.ends(behind(chunk, next))) this.abandon(offset - 3);
     } else if (this.owed.length) this.skip(char, offset, chunk, next);
     else if (char === "]" || char === "}") {
       const bracket = this.brackets.pop();
@@ -165,7 +172,7 @@ export class Finder {
       this.start = offset - 1;
       const end = this.listener.begin(this.start);
       if (end !== undefined) return end - this.base;
-      this.scanner.start();
+      this.scanner = new JsonScanner(this.listener);
       return next - 1;
     }
     return next;
@@ -178,7 +185,7 @@ export class Finder {
     if (char === "\\") this.escapedAt = offset + 1;
     // After a stray quote, a new line is the likeliest place to be outside a string again.
     else if (this.quote) this.quote = char === this.quote || char === "\n" ? "" : this.quote;
-    else if (char === '"' || (char === "'" && /[[{,:]\s*'$/.test(this.behind(chunk, next))))
+    else if (char === '"' || (char === "'" && /[[{,:]\s*'$/.test(behind(chunk, next))))
       this.quote = char;
     else if (char === "[" || char === "{") {
       if (owed.push(char.charCodeAt(0) + 2) > MAX_DEPTH) throw tooDeep();
@@ -190,7 +197,7 @@ export class Finder {
   }
 
   private readMarker(chunk: string, next: number): boolean {
-    const text = this.behind(chunk, next);
+    const text = behind(chunk, next);
     const marker = markerEnding(text);
     if (!marker) return false;
     // In a string of broken JSON it is text, unless reasoning is known to be open.
@@ -200,11 +207,12 @@ export class Finder {
     const end = this.base + next;
     if (marker.closes) {
       // Some chat templates put the opening marker in the prompt, so a lone closing one ends reasoning too.
-      if (!this.reasoning) this.endReasoning(this.unpaired.get(name) ?? 0, end);
+      if (!this.reasoning) this.endReasoning(this.unpaired?.get(name) ?? 0, end);
       else if (this.reasoning === name) this.endReasoning(this.reasoningStart, end);
-      this.unpaired.delete(name);
+      this.unpaired?.delete(name);
     } else if (marker.needsPair) {
-      if (!this.unpaired.has(name)) this.unpaired.set(name, end - marker.length);
+      const unpaired = (this.unpaired ??= new Map());
+      if (!unpaired.has(name)) unpaired.set(name, end - marker.length);
       return false;
     } else this.beginReasoning(name, end - marker.length);
     return !this.owed.length;
@@ -212,11 +220,11 @@ export class Finder {
 
   private readFence(text: string, end: number, endsLine: boolean): void {
     this.inFenceLine = false;
-    const fence = fenceEnding(text);
+    const fence = (endsLine || this.reasoning) && fenceEnding(text);
     if (!fence) return;
     const { bar, name } = fence;
     if (!this.reasoning) {
-      if (endsLine && REASONING_WORD.test(name) && !/^json/i.test(name))
+      if (name && !/^json/i.test(name) && speaksOfReasoning(name))
         this.beginReasoning(bar, end - fence.length);
     } else if (bar.startsWith(this.reasoning)) {
       if (name && endsLine) this.innerFences++;
@@ -248,10 +256,8 @@ export class Finder {
     this.brackets = [];
     this.owed = [];
   }
+}
 
-  private behind(chunk: string, end: number): string {
-    return end >= LOOK_BEHIND
-      ? chunk.slice(end - LOOK_BEHIND, end)
-      : (this.recent + chunk.slice(0, end)).slice(-LOOK_BEHIND);
-  }
+function behind(chunk: string, end: number): string {
+  return chunk.slice(Math.max(0, end - LOOK_BEHIND), end);
 }

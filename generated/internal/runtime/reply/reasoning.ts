@@ -2,6 +2,7 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 // The markers with which models set their reasoning apart: tags, special tokens and fences.
+import { remembering } from "./memo.js";
 
 export interface Marker {
   /** A block is closed only by a marker of its own name. */
@@ -9,11 +10,18 @@ export interface Marker {
   closes: boolean;
   length: number;
   /** `[Analysis]` may be a heading, and a tag in a sentence a mention, so it counts only once its closing marker comes. */
-  needsPair?: boolean;
+  needsPair: boolean;
 }
 
-export const REASONING_WORD: RegExp =
-  /think|thought|reason|refle[cx]|réflex|an[aá]l[yi][sz]|scratch|monologue|denk|überleg|razona|raisonn|pens[aé]|мысл|рассужд|анализ|思考|思维|推理|分析|생각/i;
+/** A string, since bundlers escape those. One character beyond ASCII makes V8 hold a whole bundle as two-byte text. */
+const REASONING_WORD =
+  "think|thought|reason|refle[cx]|réflex|an[aá]l[yi][sz]|scratch|monologue|denk|überleg|razona|raisonn|pens[aé]|мысл|рассужд|анализ|思考|思维|推理|分析|생각";
+
+let reasoningWord: RegExp | undefined;
+
+export function speaksOfReasoning(name: string): boolean {
+  return (reasoningWord ??= new RegExp(REASONING_WORD, "i")).test(name);
+}
 
 /** `<think>`, `</seed:think>`, `<|START_THINKING|>`, `◁think▷`, `[THINK]` */
 const TAG =
@@ -28,33 +36,39 @@ const TOKENS: [name: string, pattern: RegExp][] = [
 
 /** The marker that a text ends with. */
 export function markerEnding(text: string): Marker | undefined {
-  for (const [name, pattern] of text.includes("|") ? TOKENS : []) {
-    const match = pattern.exec(text);
-    if (match) return { name, closes: !!match[1], length: match[0].length };
+  const isSquare = text[text.length - 1] === "]";
+  let opening = text.lastIndexOf(isSquare ? "[" : "<");
+  if (!isSquare && text.includes("\u25c1", opening)) opening = text.lastIndexOf("\u25c1");
+  if (opening < 0) return undefined;
+  const tag = text.slice(opening);
+  // The last token of each has a bar at one end.
+  if (tag[1] === "|" || tag[tag.length - 2] === "|") {
+    for (const [name, pattern] of TOKENS) {
+      const match = pattern.exec(text);
+      if (match) return { name, closes: !!match[1], length: match[0].length, needsPair: false };
+    }
   }
-  const opening = text.endsWith("]")
-    ? text.lastIndexOf("[")
-    : Math.max(text.lastIndexOf("<"), text.lastIndexOf("\u25c1"));
-  const match = opening >= 0 && TAG.exec(text.slice(opening));
+  const marker = markerOf(tag);
+  if (!marker || marker.closes || !opening) return marker;
+  const lead = text.slice(Math.max(0, opening - 2), opening);
+  // In inline code an opening tag is being talked about, and `Promise<Analysis>` is a type.
+  if (/(?:^|[^`])`$/.test(lead) || (/\w$/.test(lead) && /^<[A-Z][a-z]/.test(tag))) return undefined;
+  return /[a-z] $/i.test(lead) ? { ...marker, needsPair: true } : marker;
+}
+
+/** What a tag means, wherever it stands. */
+const markerOf = /* @__PURE__ */ remembering((tag): Marker | undefined => {
+  const match = speaksOfReasoning(tag) && TAG.exec(tag);
   const label = match ? (match[2] ?? match[4]!) : "";
-  if (!match || !REASONING_WORD.test(label)) return undefined;
+  if (!match || !speaksOfReasoning(label)) return undefined;
   const words = label
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
     .split(/[\s:.\u2581_-]+/);
   const closes = !!(match[1] ?? match[3]) || words.some((it) => /^(?:end|close|stop)$/.test(it));
-  const lead = text.slice(0, opening);
-  // In inline code an opening tag is being talked about, and `Promise<Analysis>` is a type.
-  if (!closes && (/(?:^|[^`])`$/.test(lead) || (/\w$/.test(lead) && /^<[A-Z][a-z]/.test(match[0]))))
-    return undefined;
   const name = words.filter((it) => !/^(?:start|begin|open|end|close|stop|of)$/.test(it)).join("");
-  return {
-    name,
-    closes,
-    length: match[0].length,
-    needsPair: (!!match[4] && !name.includes("think")) || /[a-z] $/i.test(lead),
-  };
-}
+  return { name, closes, length: tag.length, needsPair: !!match[4] && !name.includes("think") };
+});
 
 export interface Fence {
   /** Its backticks or tildes. */
@@ -63,8 +77,16 @@ export interface Fence {
   length: number;
 }
 
-/** The opening or closing line of a fence, where a text ends with one. */
+/** The line of a fence, for a text that has no more than a name after its last backtick or tilde. */
 export function fenceEnding(text: string): Fence | undefined {
-  const match = /(`{3,}|~{3,})([\w \t-]*)$/.exec(text);
-  return match ? { bar: match[1]!, name: match[2]!.trim(), length: match[0].length } : undefined;
+  let last = text.length - 1;
+  while (last > 0 && text[last] !== "`" && text[last] !== "~") last--;
+  let first = last;
+  while (first > 0 && text[first - 1] === text[last]) first--;
+  if (last - first < 2) return undefined;
+  return {
+    bar: text.slice(first, last + 1),
+    name: text.slice(last + 1).trim(),
+    length: text.length - first,
+  };
 }

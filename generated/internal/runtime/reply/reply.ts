@@ -7,10 +7,15 @@ import { findAnswer } from "./answer.js";
 import { checkText } from "./candidates.js";
 import { readLone } from "./result.js";
 
-export function readText(type: NamedForm, text: string, repair: boolean): Result<unknown> {
+export function readText(
+  type: NamedForm,
+  text: string,
+  repair: boolean,
+  withProse = true,
+): Result<unknown> {
   checkText(text);
   const json = parseJson(text);
   return json === undefined
-    ? findAnswer(type, text, repair)
+    ? findAnswer(type, text, repair, withProse)
     : readLone(type, { json, text, repairs: [] }, repair, "");
 }

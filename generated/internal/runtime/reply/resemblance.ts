@@ -3,8 +3,10 @@
 
 // Tells an attempt at a type from other brackets in a reply.
 import { accepts, type Reader } from "../core/context.js";
-import { tableOf, type Form } from "../core/form.js";
-import { soleListKey, takesArrays } from "./root.js";
+import { tableOf, type NamedForm, type Form } from "../core/form.js";
+import { parseJson } from "../core/json.js";
+import { remembering } from "./memo.js";
+import { readValue, soleListKey, takesArrays } from "./root.js";
 
 export interface Resemblance {
   takesArrays: boolean;
@@ -13,6 +15,8 @@ export interface Resemblance {
   /** Whether the text ends with the key of one of the type's objects or lists, as a line of YAML may. */
   endsWithOwnKey(text: string): boolean;
   isAttempt(text: string, isJson: boolean): boolean;
+  /** Whether a short text is a citation that no repair makes an answer, nor an attempt at one. */
+  isMereCitation(text: string): boolean;
 }
 
 /** `[1]`, `[2, 3]` or a checkbox. */
@@ -26,12 +30,14 @@ const PLACEHOLDER = "\\s{0,20}(?:(?:string|number|boolean)\\b|\\.\\.\\.|\u2026)"
 
 const known = /* @__PURE__ */ new WeakMap<Form, Resemblance>();
 
-export function resemblance(form: Form): Resemblance {
-  if (!known.has(form)) known.set(form, study(form));
-  return known.get(form)!;
+export function resemblance(type: NamedForm): Resemblance {
+  let like = known.get(type.form);
+  if (!like) known.set(type.form, (like = study(type)));
+  return like;
 }
 
-function study(form: Form): Resemblance {
+function study(type: NamedForm): Resemblance {
+  const { form } = type;
   const table = tableOf(form);
   const keys = new Set<string>();
   const containerKeys = new Set<string>();
@@ -66,10 +72,16 @@ function study(form: Form): Resemblance {
       longKeys.some((key) => isOneEditApart(key, word) || (word !== key && word.includes(key))),
     );
 
-  return {
+  const like: Resemblance = {
     takesArrays: isList,
     hasOwnKey: (text) => ownKey.test(text),
-    endsWithOwnKey: (text) => containerKeys.has(/(?:^|\n)[ \t]*(\S+):\s*$/.exec(text)?.[1] ?? "\n"),
+    endsWithOwnKey(text) {
+      const head = containerKeys.size ? text.trimEnd() : "";
+      if (head.slice(-1) !== ":") return false;
+      return containerKeys.has(
+        /^[ \t]*(\S+):$/.exec(head.slice(head.lastIndexOf("\n") + 1))?.[1] ?? "\n",
+      );
+    },
     isAttempt(text, isJson) {
       if (ownKey.test(text) || hasMisspeltKey(text)) return true;
       if (takesAnyKey && isJson && /^[[\s]*\{/.test(text)) return true;
@@ -80,7 +92,12 @@ function study(form: Form): Resemblance {
         /^\[\s*(?:["'\u201c[{\d-]|true|false|null|[^\]]*[,\uff0c\u3001])/.test(text)
       );
     },
+    isMereCitation: remembering((text) => {
+      const json = isCitation(text) && !like.isAttempt(text, true) && parseJson(text);
+      return !!json && readValue(type, json, true).context.failures > 0;
+    }),
   };
+  return like;
 }
 
 function isOneEditApart(a: string, b: string): boolean {

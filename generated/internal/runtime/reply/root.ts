@@ -56,9 +56,17 @@ export function soleListKey(form: Form): string | undefined {
   return fields.some((it) => it !== only && takesArrays(form, it[1])) ? undefined : only[0];
 }
 
+export function readStrictly(form: Form, v: unknown): Attempt {
+  return run(form, v, repairerOf(form, false));
+}
+
 /** A valid value is never repaired, and neither is one that two repairs would read differently. */
-export function readValue(type: NamedForm, v: unknown, repair: boolean): Attempt {
-  const strict = run(type.form, v, repairerOf(type.form, false));
+export function readValue(
+  type: NamedForm,
+  v: unknown,
+  repair: boolean,
+  strict: Attempt = readStrictly(type.form, v),
+): Attempt {
   if (!repair || !strict.context.failures) return strict;
   const readings = readingsOf(type, v, MAX_LAYERS);
   const [first, ...others] = readings.filter((it) => !it.context.failures);

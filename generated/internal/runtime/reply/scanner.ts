@@ -2,12 +2,13 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 // Reads one JSON object or array, a chunk at a time, making the documented repairs of syntax.
-import { admitsGap, Labels } from "./comments.js";
+import { ELISION, Labels } from "./comments.js";
 import { tooDeep } from "../core/error.js";
 import { MAX_DEPTH } from "../core/limits.js";
 import { EXACT_INTEGER, isRounded } from "../core/losses.js";
 import type { RepairKind } from "../core/repair.js";
 import { StringToken } from "./strings.js";
+import { isWordCode, plainDecimal } from "./words.js";
 
 export interface Sink {
   open(isArray: boolean): void;
@@ -31,7 +32,6 @@ const STRING = 5;
 const WORD = 6;
 const COMMENT = 7;
 const DONE = 8;
-const FAILED = 9;
 
 const QUOTE = 34;
 const APOSTROPHE = 39;
@@ -49,39 +49,30 @@ const CURLY_CLOSERS = "\u201d\u201d\u201c\u2019";
 const ESCAPE_QUOTE = 'escape each quote inside a string as \\"';
 const NO_GAPS = "every item written out, with no comments";
 
-function isWordCode(code: number): boolean {
-  if (code <= 57) return code >= 48 || code === 46 || code === 45 || code === 43 || code === 36;
-  const lower = code | 32;
-  // Letters beyond ASCII count; typographic quotes, spaces and full-width punctuation do not.
-  return (
-    (lower >= 97 && lower <= 122) ||
-    code === 95 ||
-    (code >= 0xc0 && (code < 0x2000 || (code > 0x303f && (code < 0xff00 || code > 0xff20))))
-  );
-}
-
-/** The quote that ends a string which starts with `code`; NaN if none does. */
+/** The quote that ends a string which starts with `code`; 0 if none does. */
 function closerOf(code: number): number {
-  if (code < 0x2018) return code === QUOTE || code === APOSTROPHE ? code : NaN;
-  return CURLY_CLOSERS.charCodeAt(CURLY_OPENERS.indexOf(String.fromCharCode(code)));
+  if (code < 0x2018) return code === QUOTE || code === APOSTROPHE ? code : 0;
+  return CURLY_CLOSERS.charCodeAt(CURLY_OPENERS.indexOf(String.fromCharCode(code))) || 0;
 }
 
 export class JsonScanner {
   /** The closing brackets that are owed, innermost last. */
-  closers: number[] = [];
+  readonly closers: number[] = [];
   /** Whether it has seen enough to be JSON rather than prose in brackets. */
   committed = false;
-  /** After a failure: what should have come, and what the model can do about it. */
+  /** Set by a failure: what should have come, and what the model can do about it. */
   expected = "";
   advice = "";
+  /** After a failure: the quote of the string that it happened in. */
+  openQuote = "";
 
   private readonly sink: Sink;
   private readonly string = new StringToken();
-  private readonly labels = new Labels();
-  private state = DONE;
+  /** Set from the first comment on. */
+  private labels: Labels | undefined;
+  private state = VALUE;
   /** The state to return to after a comment. */
   private resumed = VALUE;
-  private failedIn = VALUE;
   private inArray = false;
   private isKey = false;
   private afterComma = false;
@@ -91,7 +82,7 @@ export class JsonScanner {
   private opener = QUOTE;
   private quote = QUOTE;
   /** The depths at which a brace was doubled. */
-  private doubled: number[] = [];
+  private readonly doubled: number[] = [];
   /** The word so far; in a comment `/` or `#`, then `//`, or `/*` and, after a star, `/**`. */
   private token = "";
   /** The start of a comment's text. */
@@ -101,99 +92,89 @@ export class JsonScanner {
     this.sink = sink;
   }
 
-  start(): void {
-    this.closers = [];
-    if (this.doubled.length) this.doubled = [];
-    if (this.labels.any) this.labels.reset();
-    this.string.forget();
-    this.committed = this.afterComma = this.inArray = false;
-    this.state = VALUE;
-  }
-
   isOpen(): boolean {
-    return this.state < DONE;
-  }
-
-  hasFailed(): boolean {
-    return this.state === FAILED;
-  }
-
-  stop(): void {
-    this.fail("");
-  }
-
-  /** After a failure: the quote of the string that it happened in. */
-  openQuote(): string {
-    return this.failedIn === STRING && this.quote < 128 ? String.fromCharCode(this.quote) : "";
+    return this.state !== DONE;
   }
 
   /** Reads until the value ends or fails, or the chunk runs out. Returns the index of what is unread. */
   read(chunk: string, from: number): number {
+    const { length } = chunk;
     let i = from;
-    while (i < chunk.length && this.state < DONE) {
+    while (i < length) {
       const { state } = this;
-      if (state < STRING) {
-        const code = chunk.charCodeAt(i);
-        if (code === 10 || code === 13) this.endLine();
-        else if (code !== 32 && code !== 9 && !this.punctuation(code)) continue;
-        i++;
-      } else if (state === STRING) i = this.readString(chunk, i);
-      else if (state === WORD) i = this.readWord(chunk, i);
+      if (state === STRING) i = this.readString(chunk, i);
+      else if (state < STRING) {
+        if (this.punctuation(chunk.charCodeAt(i))) i++;
+      } else if (state === WORD) i = this.readWord(chunk, i);
+      else if (state === DONE) return i;
       else if (this.readComment(chunk[i]!)) i++;
     }
     if (this.state === STRING && !this.isKey) this.sink.text(this.string.text);
     return i;
   }
 
-  private endLine(): void {
-    this.itemOnLine = false;
-    if (this.labels.any) this.labels.lineEnds();
-  }
-
-  /** False if the character is left for the next state. */
+  /** False if the character is left for the next state. The commonest cases stand apart, so that V8 inlines them. */
   private punctuation(code: number): boolean {
-    const { state, inArray } = this;
-    if (state === COLON && (code === 58 || code === WIDE_COLON)) {
+    const { state } = this;
+    if (code === QUOTE && state <= KEY) this.beginString(QUOTE, QUOTE);
+    else if (code === 58 && state === COLON) {
       this.committed = true;
       this.state = VALUE;
-    } else if (state === SEPARATOR && (code === 44 || code === WIDE_COMMA)) {
+    } else if (code === 44 && state === SEPARATOR) {
       if (this.afterString) this.committed = true;
       this.afterComma = true;
-      this.state = inArray ? VALUE : KEY;
-    } else if (state <= KEY && closerOf(code)) {
-      this.begin(STRING);
-      this.string.start();
-      this.quote = closerOf((this.opener = code));
-      if (code !== QUOTE) this.string.needs(code === APOSTROPHE ? "single-quotes" : "curly-quotes");
-      return true;
-    } else if (
+      this.state = this.inArray ? VALUE : KEY;
+    } else return code === 32 || this.structure(code);
+    return true;
+  }
+
+  /** Brackets, line ends and the start of a word. */
+  private structure(code: number): boolean {
+    const { state, inArray } = this;
+    if (state <= KEY && isWordCode(code)) {
+      this.begin(WORD);
+      this.token = "";
+      return false;
+    }
+    if (
       inArray ? code === CLOSE_ARRAY : code === CLOSE_OBJECT && state !== VALUE && state !== COLON
-    ) {
+    )
       return this.close();
-    } else if (state === VALUE && (code === OPEN_ARRAY || code === OPEN_OBJECT)) {
+    if (state === VALUE && (code === OPEN_ARRAY || code === OPEN_OBJECT)) {
       this.begin(code === OPEN_ARRAY ? VALUE : KEY);
       if (this.closers.push(code + 2) > MAX_DEPTH) throw tooDeep();
       this.itemOnLine = false;
       this.sink.open((this.inArray = code === OPEN_ARRAY));
-    } else if (state <= KEY && isWordCode(code)) {
-      this.begin(WORD);
-      this.token = "";
-      return false;
-    } else return this.unusual(code);
-    if (code > 127) this.sink.repair("full-width-punctuation", false);
+    } else if (code === 10 || code === 13) {
+      this.itemOnLine = false;
+      this.labels?.lineEnds();
+    } else return code === 9 || this.unusual(code);
     return true;
+  }
+
+  private beginString(opener: number, quote: number): void {
+    this.begin(STRING);
+    this.string.start();
+    this.opener = opener;
+    this.quote = quote;
   }
 
   /** A character that JSON does not allow here. */
   private unusual(code: number): boolean {
     const { state, inArray, closers, doubled } = this;
-    if (code === 47 || (code === 35 && this.committed)) {
+    if (state <= KEY && closerOf(code)) {
+      this.beginString(code, closerOf(code));
+      this.string.needs(code === APOSTROPHE ? "single-quotes" : "curly-quotes");
+    } else if (code === 47 || (code === 35 && this.committed)) {
       this.resumed = state;
       this.comment = "";
       this.token = code === 47 ? "/" : "#";
       this.state = COMMENT;
     } else if (code === 0x3000 || code === 0xa0) this.sink.repair("full-width-punctuation", false);
-    else if (state === KEY && code === OPEN_OBJECT && !this.afterComma && !this.isDoubled()) {
+    else if (state === COLON ? code === WIDE_COLON : state === SEPARATOR && code === WIDE_COMMA) {
+      this.punctuation(state === COLON ? 58 : 44);
+      this.sink.repair("full-width-punctuation", false);
+    } else if (state === KEY && code === OPEN_OBJECT && !this.afterComma && !this.isDoubled()) {
       doubled.push(closers.push(CLOSE_OBJECT));
       this.sink.repair("doubled-braces", false);
     } else if (state === SEPARATOR && !this.itemOnLine && this.mayBeNextItem(code)) {
@@ -226,15 +207,14 @@ export class JsonScanner {
 
   private begin(state: number): void {
     this.isKey = this.state === KEY;
-    if (this.labels.any && (this.isKey || this.inArray))
-      this.labels.itemBegins(this.closers.length);
+    if (this.labels && (this.isKey || this.inArray)) this.labels.itemBegins(this.closers.length);
     this.afterComma = false;
     this.state = state;
   }
 
   private close(): boolean {
     const { closers, labels } = this;
-    const hasGap = labels.any && labels.closesWithGap(closers.length);
+    const hasGap = labels?.closesWithGap(closers.length);
     if (hasGap && this.inArray) return this.refuse(NO_GAPS);
     if (this.afterComma) this.sink.repair("trailing-comma", false);
     if (this.state !== SECOND_BRACE) this.sink.close(hasGap);
@@ -251,8 +231,8 @@ export class JsonScanner {
   private fail(expected: string, advice = ""): false {
     this.expected = expected;
     this.advice = advice;
-    this.failedIn = this.state;
-    this.state = FAILED;
+    if (this.state === STRING && this.quote < 128) this.openQuote = String.fromCharCode(this.quote);
+    this.state = DONE;
     return false;
   }
 
@@ -266,23 +246,19 @@ export class JsonScanner {
     const { quote, string } = this;
     if (string.inEscape) return from + Number(string.readEscape(chunk[from]!, quote));
     // Between curly quotes, a straight or an opening one leaves in doubt where the string ends.
-    const [straight, opener] = [quote < 128 ? quote : QUOTE, this.opener];
+    const straight = quote < 128 ? quote : QUOTE;
     let i = from;
     let code = 0;
-    for (; i < chunk.length; i++) {
+    let last = 0;
+    for (; i < chunk.length; i++, last = code) {
       code = chunk.charCodeAt(i);
       if (code === straight || code === BACKSLASH || code < 32) break;
-      if (code > 127 && (code === quote || code === opener)) break;
+      if (code > 127 && (code === quote || code === this.opener)) break;
     }
-    if (i > from) string.append(chunk.slice(from, i), chunk.charCodeAt(i - 1));
+    if (i > from) string.append(chunk.slice(from, i), last);
     if (i === chunk.length) return i;
     if (code === quote) return this.endString() ? i + 1 : i;
-    if (code === BACKSLASH) string.inEscape = true;
-    else if (code === 10 || code === 13 || code === 9) {
-      string.needs("raw-newline");
-      string.append(chunk[i]!, code);
-    } else
-      this.fail(code < 32 ? "no control character in a string" : "straight quotes around strings");
+    this.interrupt(code);
     return i + 1;
   }
 
@@ -294,14 +270,29 @@ export class JsonScanner {
     return true;
   }
 
+  /** A character in a string that does not stand for itself. */
+  private interrupt(code: number): void {
+    const { string } = this;
+    if (code === BACKSLASH) string.inEscape = true;
+    else if (code === 10 || code === 13 || code === 9) {
+      string.needs("raw-newline");
+      string.append(String.fromCharCode(code), code);
+    } else
+      this.fail(code < 32 ? "no control character in a string" : "straight quotes around strings");
+  }
+
   private finish(value: unknown, repairs?: RepairKind[]): void {
     const { sink, isKey } = this;
     if (isKey) sink.key(value as string);
-    if (repairs?.length) for (const kind of repairs) sink.repair(kind, true);
+    if (repairs) this.report(repairs);
     if (!isKey) sink.value(value);
     this.afterString = false;
     this.itemOnLine = true;
     this.state = isKey ? COLON : SEPARATOR;
+  }
+
+  private report(repairs: RepairKind[]): void {
+    for (const kind of repairs) this.sink.repair(kind, true);
   }
 
   private readWord(chunk: string, from: number): number {
@@ -309,7 +300,9 @@ export class JsonScanner {
     while (i < chunk.length && isWordCode(chunk.charCodeAt(i))) i++;
     const word = (this.token += chunk.slice(from, i));
     if (i === chunk.length) return i;
+    const decimal = plainDecimal(word);
     if (this.isKey) this.finish(word, ["bare-key"]);
+    else if (decimal >= 0) this.finish(decimal);
     else if (word === "null" || word === "true" || word === "false")
       this.finish(word === "null" ? null : word === "true");
     else if (NUMBER.test(word)) {
@@ -333,9 +326,10 @@ export class JsonScanner {
       if (char !== "/" && char !== "*") return this.fail('"/" or "*"');
       this.token += char;
     } else if (token === "//" ? char === "\n" || char === "\r" : token === "/**" && char === "/") {
-      if (admitsGap(this.comment)) return this.refuse(NO_GAPS);
+      if (ELISION.isAt(this.comment, 0)) return this.refuse(NO_GAPS);
       const isBetweenItems = this.inArray || resumed === KEY || resumed === SEPARATOR;
-      if (isBetweenItems) this.labels.comment(this.closers.length, this.itemOnLine);
+      if (isBetweenItems)
+        (this.labels ??= new Labels()).comment(this.closers.length, this.itemOnLine);
       this.sink.repair("comment", false);
       this.state = resumed;
       return token !== "//";

@@ -16,7 +16,7 @@ export class StringToken {
   /** The string so far. An unfinished surrogate pair waits in `half`. */
   text = "";
   /** The repairs that it needs. */
-  readonly repairs: RepairKind[] = [];
+  repairs: RepairKind[] | undefined;
   inEscape = false;
 
   private half = "";
@@ -28,24 +28,21 @@ export class StringToken {
   private anyUnknownEscape = false;
   private anyLikelyPath = false;
 
-  forget(): void {
-    this.anyUnknownEscape = this.anyLikelyPath = false;
-  }
-
   start(): void {
     this.text = this.half = "";
     this.isDoubtful = this.inEscape = false;
-    if (this.repairs.length) this.repairs.length = 0;
+    this.repairs = undefined;
   }
 
   needs(kind: RepairKind): void {
-    if (!this.repairs.includes(kind)) this.repairs.push(kind);
+    if (!this.repairs) this.repairs = [kind];
+    else if (!this.repairs.includes(kind)) this.repairs.push(kind);
   }
 
   /** Takes the last code unit as an argument, since asking `text` for it would copy the whole string. */
   append(piece: string, last: number): void {
     const isHalf = last >= 0xd800 && last <= 0xdbff;
-    if (!isHalf && !this.half) this.text += piece;
+    if (!isHalf && this.half === "") this.text += piece;
     else {
       this.text += this.half + (isHalf ? piece.slice(0, -1) : piece);
       this.half = isHalf ? piece.slice(-1) : "";
@@ -67,14 +64,18 @@ export class StringToken {
     return !!decoded;
   }
 
-  /** `undefined` for `C:\dir\new`: to read `\d` as written but `\n` as a line break would be a guess. */
+  /** `undefined` where its escapes leave a guess. */
   end(): string | undefined {
-    const hasUnknownEscape = this.repairs.length > 0 && this.repairs.includes("unknown-escape");
+    if ((this.isDoubtful || this.repairs) && this.needsGuess()) return undefined;
+    return this.half === "" ? this.text : this.text + this.half;
+  }
+
+  /** As in `C:\dir\new`: to read `\d` as written but `\n` as a line break would be a guess. */
+  private needsGuess(): boolean {
+    const hasUnknownEscape = !!this.repairs?.includes("unknown-escape");
     this.anyUnknownEscape ||= hasUnknownEscape;
     this.anyLikelyPath ||= this.isDoubtful && LIKELY_PATH.test(this.text);
-    if (this.anyUnknownEscape && (this.anyLikelyPath || (hasUnknownEscape && this.isDoubtful)))
-      return undefined;
-    return this.half ? this.text + this.half : this.text;
+    return this.anyUnknownEscape && (this.anyLikelyPath || (hasUnknownEscape && this.isDoubtful));
   }
 
   private decode(escape: string, quote: number): string | undefined {

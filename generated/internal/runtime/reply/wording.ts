@@ -2,10 +2,11 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 // Words by which a reply says that a value is not its own answer. They only ever lead to a refusal.
+import { Pattern } from "./pattern.js";
 
 const words = (...lists: string[]): string => `(?:${lists.join("|")})`;
 
-/** These reach to the end of their sentence. */
+/** These reach to the end of their sentence, up to 40 characters away. None may be longer than 20. */
 const FOR_EXAMPLE = /* @__PURE__ */ words(
   "for (?:example|instance)|e\\.g\\.|(?:an?|valid) (?:example|sample|template)|hypothetical(?:ly)?",
   "expected (?:format|shape|output)|(?:zum|ein) beispiel|z\\. ?b\\.|(?:par|un) exemple",
@@ -25,20 +26,24 @@ const NOT_OWN = /* @__PURE__ */ words(
   "(?<!\\b(?:I|we) )(?:says?|said|claims?|claimed|wrote|sent)|input was|(?:can't|cannot|won't) \\w+",
 );
 
-let leadIn: RegExp | undefined;
+let forExample: RegExp | undefined;
+let label: Pattern | undefined;
 
-const DENIAL =
-  /^\s*(?:but|aber|mais|pero)\b|^[\s.]*(?:That|This)(?: is|'s| was) (?:only|just) an example/;
-
-/** `lead` is the text before a value, and `rest` the text after it. */
-export function disowns(lead: string, rest: string): boolean {
-  leadIn ??= new RegExp(
-    `(?<![a-z])${FOR_EXAMPLE}[^.!?。)\\n]{0,40}$|` +
-      `(?:(?:^|[\\n.!?#*]\\s*)${EXAMPLE}(?: output| json| format| response)?|\\b${NOT_OWN})[\\s*]*[:：]?$`,
+/** Whether the text before a value says that it is not the answer. */
+export function disowns(lead: string): boolean {
+  forExample ??= new RegExp(`(?<![a-z])${FOR_EXAMPLE}[^.!?。)\\n]{0,40}$`, "gi");
+  label ??= new Pattern(
+    `(?:(?:^|[\\n.!?#*])\\s*${EXAMPLE}(?: output| json| format| response)?|\\b${NOT_OWN})[\\s*]*[:：]?`,
     "i",
   );
-  return (!!lead && leadIn.test(lead.trimStart())) || DENIAL.test(rest);
+  forExample.lastIndex = Math.max(0, lead.length - 60);
+  return lead !== "" && (forExample.test(lead) || label.ends(lead));
 }
+
+/** Words after a value that say so. */
+export const DENIAL: Pattern = /* @__PURE__ */ new Pattern(
+  /\s*(?:but|aber|mais|pero)\b|[\s.]*(?:That|This)(?: is|'s| was) (?:only|just) an example/,
+);
 
 /** Whether an object's text starts as a report of failure does. */
 export function reportsFailure(text: string): boolean {

@@ -17,6 +17,7 @@ import {
 } from "../core/form.js";
 import { anyJson, nonNullJson, objectJson } from "../core/json.js";
 import type { LayoutTable } from "../core/layout.js";
+import { MAX_DEPTH } from "../core/limits.js";
 import { own, put, type Fields } from "../core/objects.js";
 import { isEnvelope, soleListKey, takesArrays } from "../reply/root.js";
 import type { JsonScanner } from "../reply/scanner.js";
@@ -64,6 +65,8 @@ class PartialValue extends Builder implements Listener {
   rootReader: Reader;
 
   private readonly type: NamedForm;
+  /** The usual first key of a reply, which is the type's own and so no envelope. */
+  private readonly firstKey: string | undefined;
   private readonly repairs: boolean;
   /** An earlier candidate stays on show until a later one has something of its own. */
   private earlier: unknown;
@@ -75,6 +78,7 @@ class PartialValue extends Builder implements Listener {
   constructor(type: NamedForm, table: LayoutTable, repair: boolean) {
     super(table, repairerOf(type.form, repair), type.form.choices);
     this.type = type;
+    this.firstKey = table.get(type.form.read)?.fields?.[0]?.[0];
     this.repairs = repair;
     this.rootReader = type.form.read;
   }
@@ -109,7 +113,7 @@ class PartialValue extends Builder implements Listener {
 
   override key(key: string): void {
     if (this.isAtTop) {
-      if (isEnvelope(this.type, key)) return this.reset(this.rootReader);
+      if (key !== this.firstKey && isEnvelope(this.type, key)) return this.reset(this.rootReader);
       this.isAtTop = false;
       if (this.type.form.wrapped && key.toLowerCase() !== "value") {
         this.reset(this.unwrapped());
@@ -146,13 +150,14 @@ class PartialValue extends Builder implements Listener {
 const tables = /* @__PURE__ */ new WeakMap<Form, LayoutTable>();
 
 function streamTableOf(form: Form): LayoutTable {
-  if (!tables.has(form)) {
-    const table = new Map(tableOf(form)).set(aroundString, { items: form.read, into: "value" });
+  let table = tables.get(form);
+  if (!table) {
+    table = new Map(tableOf(form)).set(aroundString, { items: form.read, into: "value" });
     for (const reader of [asWritten, anyJson, nonNullJson, objectJson])
       table.set(reader, AS_WRITTEN);
     tables.set(form, table);
   }
-  return tables.get(form)!;
+  return table;
 }
 
 export function createStream<T>(
@@ -213,6 +218,31 @@ export function createStream<T>(
     end: () => unwrap(safeEnd()),
     safeEnd,
   };
+}
+
+/** What a stream shows after the text of `json`. Only a scalar, or what `JSON.stringify` changes, goes through that text. */
+export function partialOf<T>(
+  type: NamedForm,
+  json: unknown,
+  stream: () => Stream<T>,
+): DeepPartial<T> | undefined {
+  if (json === undefined) return undefined;
+  if (typeof json !== "object" || !json || !isJson(json, 1))
+    return stream().push(JSON.stringify(json));
+  const partial = new PartialValue(type, streamTableOf(type.form), true);
+  partial.begin(0);
+  partial.replay(json);
+  return partial.current() as DeepPartial<T>;
+}
+
+/** Whether a value would come back from its JSON text as it is. */
+function isJson(v: unknown, depth: number): boolean {
+  if (typeof v === "string" || typeof v === "boolean" || v === null) return true;
+  if (typeof v !== "object") return Number.isFinite(v) && !Object.is(v, -0);
+  const isArray = Array.isArray(v);
+  if (depth > MAX_DEPTH || "toJSON" in v || !(isArray || v.constructor === Object)) return false;
+  for (const part of isArray ? v : Object.values(v)) if (!isJson(part, depth + 1)) return false;
+  return true;
 }
 
 function partAt(container: unknown, key: string | number): unknown {
