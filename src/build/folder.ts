@@ -38,6 +38,7 @@ export const SUBFOLDERS = [
     "client/providers",
     "client",
     "frameworks",
+    "shared",
   ].map((it) => `${INTERNAL}/${it}`),
   ...TARGET_NAMES.map((it) => `schemas/${it}`),
   INTERNAL,

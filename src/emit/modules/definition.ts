@@ -50,6 +50,7 @@ export function definitionCode(
   }: { name: string; wireName: string; description?: string | undefined },
   forms: EmittedForm[],
   readers: Readers,
+  schemaText = (schema: Schema): string => stringLiteral(jsonOf(schema)),
 ): { code: string; firstReader: string } {
   const plain = forms.find((it) => it.form.rules.target === "plain")!.form;
   const roots = forms.map(({ form }) => readers.reader(form.shape, name, form, plain));
@@ -65,7 +66,7 @@ export function definitionCode(
     `targets: ${jsonLiteral(forms.map((it) => it.form.rules.target))}`,
     `read: ${roots[0]}`,
     ...propertiesOf({ anyCase, budget }),
-    `forms() {\n${indent(formsCode(forms, roots, traits))}\n}`,
+    `forms() {\n${indent(formsCode(forms, roots, traits, schemaText))}\n}`,
   ];
   const head = `export const ${constant}: rt.Definition<${targetsType(forms)}> = {`;
   return { code: block(head, properties, "};"), firstReader: roots[0]! };
@@ -75,7 +76,12 @@ const propertiesOf = (traits: object): string[] =>
   Object.entries(traits).flatMap(([key, value]) => (value ? `${key}: ${jsonLiteral(value)}` : []));
 
 /** The body of `forms`. A schema that occurs twice is written once. */
-function formsCode(forms: EmittedForm[], roots: string[], traits: Partial<Form>[]): string {
+function formsCode(
+  forms: EmittedForm[],
+  roots: string[],
+  traits: Partial<Form>[],
+  schemaText: (schema: Schema) => string,
+): string {
   const texts = forms.map((it) => ({ strict: jsonOf(it.strict), relaxed: jsonOf(it.relaxed) }));
   const all = texts.flatMap((it) => [it.strict, it.relaxed]);
   const shared: string[] = [];
@@ -83,8 +89,8 @@ function formsCode(forms: EmittedForm[], roots: string[], traits: Partial<Form>[
     const schemas = (["strict", "relaxed"] as const).map((kind) => {
       const text = texts[i]![kind];
       const first = all.indexOf(text);
-      if (first === all.lastIndexOf(text)) return `${kind}: ${stringLiteral(text)}`;
-      shared[first] ??= `const schema${first} = ${stringLiteral(text)};\n`;
+      if (first === all.lastIndexOf(text)) return `${kind}: ${schemaText(forms[i]![kind])}`;
+      shared[first] ??= `const schema${first} = ${schemaText(forms[i]![kind])};\n`;
       return `${kind}: schema${first}`;
     });
     const properties = [`read: ${roots[i]}`, "layouts", ...propertiesOf(traits[i]!), ...schemas];
@@ -93,9 +99,13 @@ function formsCode(forms: EmittedForm[], roots: string[], traits: Partial<Form>[
   return shared.join("") + block("return {", entries, "};");
 }
 
-/** For a module in internal/. */
-export function codecImports({ codecs }: Readers, destination: Destination): string[] {
-  const inside = { ...destination, folder: `${destination.folder}/${INTERNAL}` };
+/** For a module in that folder of the output. */
+export function codecImports(
+  { codecs }: Readers,
+  destination: Destination,
+  folder = INTERNAL,
+): string[] {
+  const inside = { ...destination, folder: `${destination.folder}/${folder}` };
   return [...codecs].flatMap(([codec, name]) => importOf(codec.export, name, inside, false)[0]);
 }
 

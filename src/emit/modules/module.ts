@@ -1,12 +1,11 @@
 // The two modules of an output type: the short one that people read, and the one that does the work.
 import { posix } from "node:path";
+import { refsOf } from "../../model/graph.js";
 import type { Declared } from "../../model/shape.js";
 import { docComment, Names, stringLiteral } from "../code.js";
-import { Readers } from "../readers/readers.js";
 import {
   choicesArgument,
   choicesIn,
-  codecImports,
   definitionCode,
   targetsType,
   type EmittedForm,
@@ -21,13 +20,12 @@ import {
   moduleText,
   RUNTIME,
 } from "./paths.js";
+import { ReaderModule, SharedModules } from "./shared.js";
 import type { Destination, OutputFile } from "./paths.js";
 
 /** A longer shape is no help to a reader, and goes into the internal module. */
 const MAX_SHAPE_LINES = 40;
 const MAX_LINE = 120;
-
-export const READER_LOCALS = ["rt", "layouts", "v", "c", "key", "out", "mark", "x", "k", "count"];
 
 export function emitModules(
   output: Declared,
@@ -76,10 +74,9 @@ export function emitModules(
         ...codecs.imports(destination, INTERNAL),
         ...parsed.declarations.map((it) => `export ${it}`),
       ];
-  return [
-    [path, text],
-    [innerPath, innerModule(innerPath, output, forms, shapes, destination)],
-  ];
+  const shared = new SharedModules(destination);
+  const inner = innerModule(innerPath, output, forms, shapes, shared);
+  return [[path, text], [innerPath, inner], ...shared.files];
 }
 
 function innerModule(
@@ -87,19 +84,19 @@ function innerModule(
   output: Declared,
   forms: EmittedForm[],
   shapes: string[],
-  destination: Destination,
+  shared: SharedModules,
 ): string {
-  const readers = new Readers(new Names([...READER_LOCALS, "read", "definition"]), true);
-  const { code, firstReader } = definitionCode("definition", output, forms, readers);
+  const roots = forms.flatMap(({ form }) => refsOf(form.shape).map((it) => it.to));
+  const module = new ReaderModule(INTERNAL, shared, roots);
+  const { code, firstReader } = definitionCode("definition", output, forms, module.readers, (it) =>
+    module.schemaText(it),
+  );
   return moduleText([
     header(path),
-    [...codecImports(readers, destination), importAll("rt", path, RUNTIME, destination)].join("\n"),
+    module.imports(),
     ...shapes,
-    ...readers.declarations,
-    firstReader.startsWith("rt.")
-      ? `export const read: rt.Reader = ${firstReader};`
-      : `export { ${firstReader} as read };`,
-    readers.layouts(),
+    ...module.code(firstReader),
+    module.readers.layouts(),
     code,
   ]);
 }

@@ -15,6 +15,7 @@ export interface Destination {
 export type OutputFile = [path: string, text: string];
 
 export const INTERNAL = "internal";
+export const SHARED = `${INTERNAL}/shared`;
 export const RUNTIME = `${INTERNAL}/runtime/index.ts`;
 
 const RESERVED_FILES = ["index", "tools", "runtime", "client", "schemas"];

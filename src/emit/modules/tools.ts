@@ -10,7 +10,7 @@ import {
   propertyKey,
   stringLiteral,
 } from "../code.js";
-import { Readers } from "../readers/readers.js";
+import { READER_LOCALS, Readers } from "../readers/readers.js";
 import {
   choicesArgument,
   choicesIn,
@@ -19,7 +19,7 @@ import {
   targetsType,
   type EmittedForm,
 } from "./definition.js";
-import { READER_LOCALS, wrapped } from "./module.js";
+import { wrapped } from "./module.js";
 import { CodecTypes, parsedType } from "./parsed.js";
 import { header, importAll, importOf, INTERNAL, moduleText, RUNTIME } from "./paths.js";
 import type { Destination, OutputFile } from "./paths.js";

@@ -18,6 +18,8 @@ import { alternativesReader } from "./unions.js";
 /** Stands for a reader's own name until it has one. No literal can hold it, as literals escape it. */
 export const SELF = "\0";
 
+export const READER_LOCALS = ["rt", "layouts", "v", "c", "key", "out", "mark", "x", "k", "count"];
+
 export interface Draft {
   /** An expression, or statements. */
   body: string | string[];
@@ -44,6 +46,9 @@ export interface Drafting {
 
 export type ReaderForm = Pick<Lowered, "rules" | "graph" | "encodings" | "plainOf" | "overlapOf">;
 
+/** The name under which a module is imported that has the container's `read` and `layouts`, if another has them. */
+type Elsewhere = (container: Container, form: ReaderForm, plain: ReaderForm) => string | undefined;
+
 export class Readers {
   readonly declarations: string[] = [];
   /** The name under which the module has to import each codec. */
@@ -51,6 +56,7 @@ export class Readers {
   readonly #layouts: string[] = [];
   readonly #names: Names;
   readonly #typed: boolean;
+  readonly #elsewhere: Elsewhere | undefined;
   readonly #byCode = new Map<string, string>();
   readonly #byContainer = new Map<Container, string>();
   readonly #recursive = new Map<Container, Map<string, string>>();
@@ -58,7 +64,8 @@ export class Readers {
   #firstRules: Lowered["rules"] | undefined;
 
   /** Without `typed` the code is JavaScript, which the build can run to check defaults. */
-  constructor(names: Names, typed: boolean) {
+  constructor(names: Names, typed: boolean, elsewhere?: Elsewhere) {
+    this.#elsewhere = elsewhere;
     this.#names = names;
     this.#typed = typed;
   }
@@ -89,7 +96,11 @@ export class Readers {
     const identity = (!form.encodings.length && form.plainOf.get(container)) || container;
     const known = this.#byContainer.get(identity);
     if (known) return known;
-    if (isStringList(container)) return this.#stringList();
+    // So common that a reader in each module would slow an import.
+    if (isStringList(container))
+      return this.#imported("rt.stringList", "[rt.stringList, { items: rt.string }]");
+    const other = this.#elsewhere?.(container, form, plain);
+    if (other) return this.#imported(`${other}.read`, `...${other}.layouts()`);
     const hint = pascalCase(structuralName({ kind: "ref", to: container }) ?? outerHint);
     let name: string | undefined;
     if (form.graph.recursive.has(container)) {
@@ -113,11 +124,9 @@ export class Readers {
     return name;
   }
 
-  /** So common that a reader in each module would slow an import. */
-  #stringList(): string {
-    const layout = "[rt.stringList, { items: rt.string }]";
+  #imported(reader: string, layout: string): string {
     if (!this.#layouts.includes(layout)) this.#layouts.push(layout);
-    return "rt.stringList";
+    return reader;
   }
 
   /** Equal for two forms of a type only if they encode it alike. */

@@ -47,6 +47,6 @@ export function repeatsIn(values: unknown[]): Set<number> {
       else for (const index of group.slice(1)) repeats.add(index);
     });
   };
-  if (values.length > 1) compare(Array.from(values.keys()), 3);
+  if (values.length > 1) compare(Array.from(values.keys()), 1);
   return repeats;
 }
