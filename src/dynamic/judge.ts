@@ -23,6 +23,10 @@ const ROOT = "root";
 /** Code that stops at the first error nests a block for each part, and the stack ends at about 2,000. */
 const MAX_NESTED_CHECKS = 500;
 
+/** A small definition is checked faster in place. Copies of a large one would make too much code. */
+const MAX_INLINE_KEYWORDS = 8;
+const MAX_INLINE_VALUES = 24;
+
 const TOO_LARGE =
   "it is too large for Ajv to compile. It has thousands of parts under one oneOf, not or if, " +
   "or hundreds of references in a chain. Split it, or write a choice of values as an enum";
@@ -58,7 +62,8 @@ export function compile(root: Fields): { judge: Judge; fits: Source["fits"] } {
       allErrors,
       meta: false,
       validateSchema: false,
-      inlineRefs: false,
+      inlineRefs: MAX_INLINE_KEYWORDS,
+      loopEnum: MAX_INLINE_VALUES,
       code: {
         optimize: false,
         regExp: Object.assign((pattern: string) => regexOf(pattern, placeOf(pattern)), {

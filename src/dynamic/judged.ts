@@ -21,6 +21,11 @@ const MAX_REASONS = 4;
 
 /** `read`, with what it decodes checked against the schema as it was given. */
 export function judged(read: Reader, judge: Judge, base: Path, hasTuples: boolean): Reader {
+  const passes = (value: unknown, c: Context): boolean => {
+    const errors = judge(value);
+    if (errors) for (const error of withChoicesFolded(errors)) report(error, value, base, c);
+    return !errors;
+  };
   return (v, c, key) => {
     const { failures } = c;
     const value = read(v, c, key);
@@ -28,12 +33,7 @@ export function judged(read: Reader, judge: Judge, base: Path, hasTuples: boolea
     if (hasTuples && c.failures === failures) at(base, c, () => anyJson(value, c));
     if (c.failures > failures) return value;
     // The reader takes `null` for an absent key, which is right on the wire and wrong in a caller's value.
-    for (const it of c.typed && !c.typed.strip ? [anyJson(v, createContext()), value] : [value]) {
-      const errors = judge(it);
-      if (!errors) continue;
-      for (const error of withChoicesFolded(errors)) report(error, it, base, c);
-      break;
-    }
+    if (!c.typed || c.typed.strip || passes(anyJson(v, createContext()), c)) passes(value, c);
     return value;
   };
 }

@@ -15,7 +15,7 @@ import {
 import { repairCase } from "./core/repair.js";
 import { readText } from "./reply/reply.js";
 import { resultOf } from "./reply/result.js";
-import { readValue } from "./reply/root.js";
+import { readStrictly, readValue } from "./reply/root.js";
 import { promptOf } from "./prompt.js";
 import { standard, type Standard } from "./standard.js";
 import { createStream, partialOf, type DeepPartial, type Stream } from "./stream/stream.js";
@@ -224,7 +224,7 @@ function finish<T, Input>(
 }
 
 function readJson(type: NamedForm, v: unknown, options?: ArgumentOptions): Result<unknown> {
-  const outcome = readValue(type, v, options?.repair ?? false);
+  const outcome = options?.repair ? readValue(type, v, true) : readStrictly(type.form, v);
   if (options?.onSure && isSure(type.form, outcome.context)) options.onSure();
   return resultOf(outcome);
 }

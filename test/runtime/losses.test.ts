@@ -86,6 +86,8 @@ function withRounded(json) {
 /** The keys of JSON text in a string are then read, though no colon stands for them. */
 const hidingColons = (text) => text.replaceAll('\\":', '\\"\\u003a');
 
+const framed = (texts) => texts.flatMap((it) => [it, `Here it is:\n\`\`\`json\n${it}\n\`\`\``]);
+
 const codeOf = (result) => result.error?.issues[0]?.code;
 
 test("a repeated key is refused in any type, form and place", () => {
@@ -120,9 +122,9 @@ describe.each(Object.keys(KINDS))("%s", (name) => {
     const json = jsonOf(type);
     expect(type.safeFromText(JSON.stringify(json)).ok).toBe(true);
     for (const times of [1, 2, 3, 4])
-      for (const text of withRepeats(json, times).flatMap((it) => [it, hidingColons(it)]))
+      for (const text of framed(withRepeats(json, times).flatMap((it) => [it, hidingColons(it)])))
         expect(codeOf(type.safeFromText(text)), text).toBe("repeat");
-    for (const text of withRounded(json))
+    for (const text of framed(withRounded(json)))
       expect(codeOf(type.safeFromText(text)), text).toBe("rounded");
   });
 });

@@ -1,9 +1,10 @@
 import { encodeScalar } from "../core/encoded.js";
 import { isMap, isSet, itemsOf } from "../core/collections.js";
 import { accepts, createContext, parse, type Context, type Reader } from "../core/context.js";
-import { membersTagged, type Layout, type LayoutTable } from "../core/layout.js";
+import { membersTagged, type FieldLayout, type Layout, type LayoutTable } from "../core/layout.js";
 import type { OptionalKeys } from "../core/form.js";
 import { isPlain, own, put, type Fields } from "../core/objects.js";
+import { string } from "../core/scalars.js";
 import { attempt, fullest } from "../core/unions.js";
 
 interface Encoding {
@@ -23,6 +24,7 @@ export function encode(
 }
 
 function write(reader: Reader, value: unknown, encoding: Encoding): unknown {
+  if (reader === string) return value;
   const layout = encoding.table.get(reader);
   if (!layout) return encodeScalar(value);
   if (layout.encode && value instanceof Date) return layout.encode(value);
@@ -78,28 +80,35 @@ function entriesOf(layout: Layout, record: Fields, { table }: Encoding): unknown
 }
 
 function writeObject(layout: Layout, value: unknown, encoding: Encoding): Fields {
+  const { optionalKeys } = encoding;
+  const fields = layout.fields!;
   const out: Fields = {};
-  const last: [string, unknown][] = [];
-  layout.fields!.forEach(([key, reader, mode, decodedKey = key], index) => {
-    let part = value;
-    if (layout.into === "tuple") {
-      part = mode === "spread" ? (value as unknown[]).slice(index) : (value as unknown[])[index];
-    } else if (layout.into !== "value") {
-      part =
-        mode === "spread" ? othersOf(layout, value as Fields) : own(value as Fields, decodedKey);
-    }
-    const json = writePart(reader, part, encoding);
-    if (mode !== "optional" || encoding.optionalKeys === "nullable") put(out, key, json);
-    else if (part !== undefined && encoding.optionalKeys === "last") last.push([key, json]);
-    else if (part !== undefined) put(out, key, json);
-  });
-  for (const [key, json] of last) put(out, key, json);
+  let last: [string, unknown][] | undefined;
+  for (let i = 0; i < fields.length; i++) {
+    // By index, since taking an array apart in a pattern is slow.
+    const field = fields[i]!;
+    const part = partOf(layout, value, field, i);
+    const mayOmit = field[2] === "optional" && optionalKeys !== "nullable";
+    if (mayOmit && part === undefined) continue;
+    const json = writePart(field[1], part, encoding);
+    if (mayOmit && optionalKeys === "last") (last ??= []).push([field[0], json]);
+    else put(out, field[0], json);
+  }
+  if (last) for (const [key, json] of last) put(out, key, json);
   if (layout.others) {
     const others = othersOf(layout, value as Fields);
     for (const key of Object.keys(others))
       put(out, key, write(layout.others, others[key], encoding));
   }
   return out;
+}
+
+function partOf(layout: Layout, value: unknown, field: FieldLayout, index: number): unknown {
+  const isRest = field[2] === "spread";
+  if (layout.into === "value") return value;
+  if (layout.into === "tuple")
+    return isRest ? (value as unknown[]).slice(index) : (value as unknown[])[index];
+  return isRest ? othersOf(layout, value as Fields) : own(value as Fields, field[3] ?? field[0]);
 }
 
 function othersOf(layout: Layout, value: Fields): Fields {

@@ -4,7 +4,7 @@ import { show, StructuredError, type Issue } from "../core/error.js";
 import { Finder, type Finding, type Listener } from "./finder.js";
 import { parseJson } from "../core/json.js";
 import { MAX_BRACKETS, MAX_TEXT } from "../core/limits.js";
-import { EXACT_INTEGER, findLoss, keysIn, repeatIssue } from "../core/losses.js";
+import { EXACT_INTEGER, keysIn, repeatIssue } from "../core/losses.js";
 import { GAP, type Fields } from "../core/objects.js";
 import { Pattern } from "./pattern.js";
 import { addRepair, type Repair, type RepairKind } from "../core/repair.js";
@@ -22,6 +22,8 @@ export interface Candidate extends Span {
   repairs: Repair[] | undefined;
   /** The syntax error of a broken one, or a key that a whole one repeats. */
   issue: Issue | undefined;
+  /** Its text, if `JSON.parse` read it: what that may have lost is not in `issue` yet. */
+  parsed: string | undefined;
 }
 
 export interface Scan {
@@ -61,8 +63,7 @@ class Collector extends Builder implements Listener {
     const text = reply.slice(start, end);
     this.root = parseJson(text);
     if (this.root === undefined) return undefined;
-    this.issue = findLoss(text, this.root);
-    this.found("json", start, end, true);
+    this.found("json", start, end, true, text);
     return end;
   }
 
@@ -89,12 +90,12 @@ class Collector extends Builder implements Listener {
     this.issue = { code, path, message, expected, received };
   }
 
-  found(finding: Finding, start: number, end: number, isClosed: boolean): void {
+  found(finding: Finding, start: number, end: number, isClosed: boolean, parsed?: string): void {
     const isJson = finding === "json";
     const json = isJson ? this.root : undefined;
     const repairs = isJson ? this.repairs : undefined;
     const issue = isJson || finding === "broken" ? this.issue : undefined;
-    this.candidates.push({ finding, start, end, isClosed, json, repairs, issue });
+    this.candidates.push({ finding, start, end, isClosed, json, repairs, issue, parsed });
   }
 
   reasoned(start: number, end: number): void {

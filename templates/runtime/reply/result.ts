@@ -1,7 +1,7 @@
 // From the JSON that a reply gives as its answer to the caller's result.
 import type { Attempt } from "../core/context.js";
 import { StructuredError, type Issue } from "../core/error.js";
-import { failed, isSure, type NamedForm, type Result } from "../core/form.js";
+import { failed, isSure, type Form, type NamedForm, type Result } from "../core/form.js";
 import { findLoss } from "../core/losses.js";
 import { repairsOf, type Repair } from "../core/repair.js";
 import type { Lone } from "./lone.js";
@@ -13,20 +13,23 @@ export function readLone(
   repair: boolean,
   prose: string,
 ): Result<unknown> {
-  const { form } = type;
-  let strict: Attempt | undefined;
-  try {
-    strict = readStrictly(form, lone.json);
-  } finally {
-    // A loss is the fault to report, even if the reading has thrown.
-    refuseLoss(lone, strict && isSure(form, strict.context) ? strict.context.keys : undefined);
-  }
+  const strict = readParsed(type.form, lone.json, lone.text);
+  if ("code" in strict) throw malformed([strict]);
   return resultOf(readValue(type, lone.json, repair, strict), lone.repairs, prose);
 }
 
-function refuseLoss({ text, json }: Lone, keys: number | undefined): void {
-  const loss = text && findLoss(text, json, keys);
-  if (loss) throw malformed([loss]);
+/** Reads, with no repairs, what `JSON.parse` made of `text`. If that lost something, gives the loss instead. */
+export function readParsed(form: Form, json: unknown, text: string): Attempt | Issue {
+  let strict: Attempt;
+  try {
+    strict = readStrictly(form, json);
+  } catch (error) {
+    const loss = text && findLoss(text, json);
+    if (loss) return loss;
+    throw error;
+  }
+  const { context } = strict;
+  return (text && findLoss(text, json, isSure(form, context) ? context.keys : undefined)) || strict;
 }
 
 export function resultOf(

@@ -10,7 +10,7 @@ import type { NamedForm, Result } from "../core/form.js";
 import { MAX_ISSUES } from "../core/limits.js";
 import { cutOff, loneScalar } from "./lone.js";
 import { between, proseAround, withoutReasoning } from "./prose.js";
-import { malformed, readLone, resultOf } from "./result.js";
+import { malformed, readLone, readParsed, resultOf } from "./result.js";
 import { isCitation, resemblance, type Resemblance } from "./resemblance.js";
 import { readValue } from "./root.js";
 import {
@@ -77,16 +77,21 @@ function classify(
 ): Classified[] {
   let followsUnclosed = false;
   return candidates.map((candidate) => {
-    const { finding, start, end, isClosed, issue, repairs, json } = candidate;
+    const { finding, start, end, isClosed, repairs, json, parsed } = candidate;
     const isJson = finding === "json";
     // To read a citation with every repair would cost more than all the rest of a short reply.
     const isAside = isJson && end - start < 13 && like.isMereCitation(text.slice(start, end));
-    const isReadable = isJson && !isAside && !issue && (repair || !repairs);
-    const outcome = isReadable ? readValue(type, json, repair) : undefined;
+    let { issue } = candidate;
+    let outcome: Attempt | undefined;
+    if (isJson && !isAside && !issue && (repair || !repairs)) {
+      const strict = readParsed(type.form, json, parsed ?? "");
+      if ("code" in strict) issue = strict;
+      else outcome = readValue(type, json, repair, strict);
+    }
     const role = isAside ? "prose" : roleOf(like, text, candidate, outcome, followsUnclosed);
     followsUnclosed ||= finding === "broken" && !isClosed;
     // A spread here would take a quarter of a short reply's time.
-    return { finding, start, end, isClosed, issue, repairs, json, role, outcome };
+    return { finding, start, end, isClosed, issue, repairs, json, parsed, role, outcome };
   });
 }
 
