@@ -148,7 +148,15 @@ export function readProject(
     // Only a reading shows which annotations are in use.
     const earlier = options.annotations.length ? undefined : options.earlier;
     const key = `${load} ${project.options.configFilePath}`;
-    const snapshot = earlier && snapshotOf(program, loader.imports, options.lineComments);
+    // As JSON, the options are all the settings and none of the callbacks.
+    const snapshot =
+      earlier &&
+      snapshotOf(
+        program,
+        loader.imports,
+        new Set(filesOf(tagged).map((it) => it.fileName)),
+        options,
+      );
     const byFile = snapshot ? stillValid(earlier, key, snapshot) : new Map<string, Declared[]>();
     const toRead = filesOf(tagged).filter((it) => !byFile.has(it.fileName));
     for (const it of toRead) byFile.set(it.fileName, []);

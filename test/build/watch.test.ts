@@ -81,6 +81,26 @@ test("follows new, renamed and deleted files, tags, saves by rename, and both co
   }
 });
 
+test("a codec counts from when its file is searched, and only while it is", async () => {
+  const made = project({
+    "tsconfig.json": {},
+    "gen-schemas.config.json": { files: ["src/a.ts"] },
+    // With this field the whole project is loaded from the start.
+    "src/a.ts": type("A", "at: Date; other: ReturnType<() => string>"),
+    "src/codec.ts":
+      "/** @codec */ export const time = { decode: (ms: number): Date => new Date(ms), encode: (at: Date): number => +at };",
+  });
+  await watching(made);
+  const wire = () => JSON.parse(made.read("generated/schemas/openai/A.strict.json")).properties.at;
+  for (const [files, expected] of [
+    [["src"], "number"],
+    [["src/a.ts"], "string"],
+  ]) {
+    made.write({ "gen-schemas.config.json": { files } });
+    await eventually(() => expect(wire().type).toBe(expected));
+  }
+});
+
 test("keeps the last good output on an error, and recovers", async () => {
   const made = project({ "src/a.ts": type("A", "f: () => void") });
   const seen = await watching(made);

@@ -25,6 +25,12 @@ describe("a constraint on an alias is not lost", () => {
     type Inside<T> = T extends { email: infer E } ? E : never;
     type Either<C> = C extends true ? Email : string;
     type AtLeastOne<T> = { [K in keyof T]: Required<Pick<T, K>> & Partial<Omit<T, K>> }[keyof T];
+    type Last<T> = T extends [...unknown[], infer L] ? L : never;
+    type First<T> = T extends [infer F, ...infer _] ? F : string;
+    type Each<T> = T extends readonly [head: infer H, ...tail: infer R] ? H | Each<R> : never;
+    type Not<A, B> = { [K in Exclude<keyof A, keyof B>]?: never };
+    type Xor<A, B> = A | B extends object ? (Not<A, B> & B) | (Not<B, A> & A) : A | B;
+    type OneOf<T> = T extends [infer A] ? A : T extends [infer A, infer B, ...infer R] ? OneOf<[Xor<A, B>, ...R]> : never;
     declare const user: User;
     declare function fetchUser(): Promise<User>;
     function make(email: Email) { return { email, name: "n" + email.length }; }
@@ -60,6 +66,11 @@ describe("a constraint on an alias is not lost", () => {
     ["Item<Email[]>", (x) => x],
     ["Inside<User>", (x) => x],
     ["Either<true>", (x) => x],
+    ["Last<[string, ...[1, 2], Email]>", (x) => x],
+    ["First<[Email, string]>", (x) => x],
+    ["Each<readonly [1, 2, Email]>", (x) => x],
+    ["OneOf<[number, { e: Email }]>", (x) => ({ e: x })],
+    ["OneOf<[{ a: string }, { b: string }, { e: Email }, { d: string }]>", (x) => ({ e: x })],
     ["Email & { __brand: 1 }", (x) => x],
     ["{ a: string } & { a: Email }", (x) => ({ a: x })],
     ["({ k: 1 } | { k: 2 }) & Box<Email>", (x) => ({ k: 2, v: x })],
@@ -81,6 +92,27 @@ describe("a constraint on an alias is not lost", () => {
   test("nor does it spread to the same type without it", async () => {
     const T = await typeOf("{ a: Box<Email>; b: Box<string>; c: Either<false> }", HELPERS);
     expect(faults(T, { a: { v: "x" }, b: { v: "x" }, c: "x" })).toEqual(["a.v"]);
+  });
+
+  test("nor to another element of a tuple that a helper takes apart", async () => {
+    const many = Array.from({ length: 14 }, (_, i) => `{ k${i}: string }`);
+    const T = await typeOf(
+      `{ a: OneOf<[string, { /** @format uri */ url?: string }]>; b: Last<[Email, string]>;
+         c: First<readonly [Email]>; d: OneOf<[{ e: Email }, ${many}]> }`,
+      HELPERS,
+      plain,
+    );
+    expect(faults(T, { a: "x", b: "x", c: "x", d: { k13: "x" } })).toEqual([]);
+    expect(faults(T, { a: { url: "x" }, b: "x", c: "x", d: { e: "x" } })).toEqual(["a.url", "d.e"]);
+  });
+
+  test("a helper whose branches cannot be told apart is followed only so far", async () => {
+    const T = await typeOf(
+      `{ a: All<[${Array.from({ length: 24 }, (_, i) => i)}]> }`,
+      `type Either<A, R> = A[] extends 0[] ? A | R : R | A;
+       type All<T> = T extends [infer A, ...infer R] ? Either<A, All<R>> : never;`,
+    );
+    expect(T.schema().properties.a.enum).toHaveLength(24);
   });
 
   test("unions that the checker folds into string keep their members", async () => {
@@ -107,7 +139,7 @@ describe("a constraint on an alias is not lost", () => {
     "Parameters<(a: Email) => void>[0]",
     "Uppercase<Email>",
     "Repeat<Email, 2>",
-    "{ [K in keyof Last<[1, { e: Email }]>]: string }['e'] | Last<[1, Email]>",
+    "{ [K in keyof Last<[...1[], { e: Email }]>]: string }['e'] | Last<[...1[], Email]>",
   ])("where it cannot be traced, as in %s, the type is refused", async (type) => {
     const last =
       "type Last<T> = T extends [...unknown[], infer L] ? L : never;" +

@@ -7,11 +7,12 @@ export type Imports = Map<string, string[]>;
 
 /** All that the types of a program depend on. */
 export interface Snapshot {
-  /** The options, and the order of the shared files. */
+  /** The options of the reading and of the compiler, and the order of the shared files. */
   setting: string;
   /** The files that bear on all others. */
   shared: string[];
-  files: Map<string, { text: string; format: unknown; imports: string[] }>;
+  /** `traits` is all that is known of a file besides its text. */
+  files: Map<string, { text: string; traits: string; imports: string[] }>;
 }
 
 /** The last reading without problems, of each project and load. */
@@ -37,14 +38,23 @@ function reachesAll(file: TS.SourceFile): boolean {
   return reaching.get(file)!;
 }
 
-export function snapshotOf(program: TS.Program, imports: Imports, settings: unknown): Snapshot {
+/** `searched` are the files whose tags are read. */
+export function snapshotOf(
+  program: TS.Program,
+  imports: Imports,
+  searched: Set<string>,
+  settings: unknown,
+): Snapshot {
   const all = program.getSourceFiles();
   const shared = all.filter(reachesAll).map((it) => it.fileName);
   // Where letter case does not count, an import may spell a path otherwise than the program does.
   const loadedAs = (path: string): string => (path && program.getSourceFile(path)?.fileName) ?? "";
   const files: Snapshot["files"] = new Map();
-  for (const { fileName, text, impliedNodeFormat: format } of all)
-    files.set(fileName, { text, format, imports: imports.get(fileName)?.map(loadedAs) ?? [] });
+  for (const { fileName, text, impliedNodeFormat } of all) {
+    const paths = imports.get(fileName)?.map(loadedAs) ?? [];
+    const traits = [impliedNodeFormat, searched.has(fileName), paths].join();
+    files.set(fileName, { text, traits, imports: paths });
+  }
   const setting = JSON.stringify([settings, program.getCompilerOptions(), shared]);
   return { setting, shared, files };
 }
@@ -55,11 +65,10 @@ export function stillValid(earlier: Earlier, key: string, now: Snapshot): Map<st
   if (before?.setting !== now.setting) return new Map();
   const importers = new Map<string, string[]>();
   const affected = new Set<string>();
-  for (const [path, { text, format, imports }] of now.files) {
+  for (const [path, { text, traits, imports }] of now.files) {
     for (const it of imports) if (!importers.get(it)?.push(path)) importers.set(it, [path]);
     const was = before.files.get(path);
-    if (was?.text !== text || was.format !== format || was.imports.join() !== imports.join())
-      affected.add(path);
+    if (was?.text !== text || was.traits !== traits) affected.add(path);
   }
   for (const path of affected) for (const it of importers.get(path) ?? []) affected.add(it);
   if (now.shared.some((it) => affected.has(it))) return new Map();

@@ -4,6 +4,7 @@ import { withoutDescription } from "../comments/docs.js";
 import { distribute, follow, written } from "./follow.js";
 import { lookUp } from "./indexed-access.js";
 import {
+  asUncertain,
   bind,
   NO_SCOPE,
   once,
@@ -15,18 +16,22 @@ import {
   type Expansion,
   type WrittenType,
 } from "./origin.js";
+import { fitsTuplePattern, isRest, shareOut, typeIn } from "./tuples.js";
 import type { Session } from "../session.js";
 import { constraintsIn, constraintsInParameters } from "./hidden-constraints.js";
 import { findNode, ts, type TS } from "../compiler/ts.js";
 import { hasSymbolKey } from "../compiler/internals.js";
 import { builtinName, isArraySymbol, PRIMITIVE } from "../compiler/questions.js";
 
+/** A helper that calls itself can double its undecided origins at each step. */
+const MAX_UNDECIDED = 4000;
+
 export function followConditional(
   session: Session,
   node: TS.ConditionalTypeNode,
   outer: Scope,
   expansion: Expansion,
-): Origin[] {
+): Origin[] | undefined {
   const branches = (scope: Scope, checked: Origin[]): Origin[] => {
     const holds = findNode(node.extendsType, ts.isInferTypeNode)
       ? matchesPattern(session, checked, node.extendsType)
@@ -38,13 +43,16 @@ export function followConditional(
         : follow(session, node.trueType, withInferred(session, node, scope, checked), next)),
       ...(holds ? [] : follow(session, node.falseType, scope, next)),
     ];
-    return holds === undefined ? origins.map((it) => ({ ...it, uncertain: true })) : origins;
+    return holds === undefined ? asUncertain(origins) : origins;
   };
-  return (
+  const origins =
     distribute(session, node.checkType, outer, (scope, alternative) =>
-      branches(scope, [alternative]),
-    ) ?? branches(outer, follow(session, node.checkType, outer, expansion))
-  );
+      // Whether or not it is there, its branch is the same.
+      alternative.uncertain
+        ? asUncertain(branches(scope, [{ ...alternative, uncertain: false }]))
+        : branches(scope, [alternative]),
+    ) ?? branches(outer, follow(session, node.checkType, outer, expansion));
+  return origins.filter((it) => it.uncertain).length > MAX_UNDECIDED ? undefined : origins;
 }
 
 function certainTypes(origins: Origin[]): TS.Type[] | undefined {
@@ -53,19 +61,31 @@ function certainTypes(origins: Origin[]): TS.Type[] | undefined {
 }
 
 function isAssignable({ checker }: Session, from: Origin[], to: Origin[]): boolean | undefined {
-  const [sources, targets] = [certainTypes(from), certainTypes(to)];
+  const targets = certainTypes(to);
+  const takesObjects = targets?.some((it) => it.flags & ts.TypeFlags.NonPrimitive);
+  const sources = certainTypes(takesObjects ? from.filter((it) => !isWrittenAsObject(it)) : from);
   if (!sources || !targets || sources.some((it) => it.flags & ts.TypeFlags.Any)) return undefined;
   return sources.every((source) =>
     targets.some((target) => checker.isTypeAssignableTo(source, target)),
   );
 }
 
-/** Decides the common patterns: `(infer U)[]`, `Box<infer U>` and `(...args: any) => infer U`. */
+/** Within a generic type it has no checked type, but its syntax tells. A part that cannot be followed may be `any`. */
+function isWrittenAsObject({ parts }: Origin): boolean {
+  return (
+    parts.every(({ node, args }) => node ?? args) &&
+    parts.some(({ node, args }) => args ?? !ts.isMappedTypeNode(node!))
+  );
+}
+
+/** Decides the common patterns: `(infer U)[]`, `[infer A, ...infer B]`, `Box<infer U>` and `(...args: any) => infer U`. */
 function matchesPattern(
   session: Session,
   checked: Origin[],
   outerPattern: TS.TypeNode,
 ): boolean | undefined {
+  const tuple = unwrap(outerPattern);
+  if (ts.isTupleTypeNode(tuple)) return fitsTuplePattern(session, checked, tuple);
   const [type, ...others] = certainTypes(checked) ?? [];
   if (!type || others.length) return undefined;
   if (ts.isFunctionTypeNode(outerPattern) && ts.isInferTypeNode(outerPattern.type)) {
@@ -136,7 +156,9 @@ function withInferred(
   findNode(node.extendsType, (it) => {
     if (!ts.isInferTypeNode(it)) return false;
     const origins = once(() => {
-      const found = checked.map((origin) => inferred(session, node.extendsType, it, origin));
+      const found = checked.map((origin) =>
+        inferred(session, node.extendsType, it, origin, hiddenConstraints),
+      );
       return found.includes(undefined)
         ? untraceable(hiddenConstraints()).origins()
         : (found.flat() as Origin[]);
@@ -180,6 +202,7 @@ function inferred(
   outerPattern: TS.Node,
   wanted: TS.Node,
   origin: Origin,
+  hiddenConstraints: WrittenType["hiddenConstraints"],
 ): Origin[] | undefined {
   const pattern = unwrap(outerPattern);
   if (pattern === wanted) return [origin];
@@ -197,9 +220,16 @@ function inferred(
         ? lookUp(session, origin, checker.getStringLiteralType(field.name.text))
         : undefined;
   } else if (ts.isTupleTypeNode(pattern)) {
-    const index = pattern.elements.findIndex((it) => holdsWanted(it) || ts.isRestTypeNode(it));
-    inner = pattern.elements[index];
-    origins = lookUp(session, origin, checker.getNumberLiteralType(index));
+    const index = pattern.elements.findIndex(holdsWanted);
+    const place = pattern.elements[index]!;
+    const shares = shareOut(session, [origin], pattern);
+    inner = typeIn(place);
+    if (shares && isRest(place)) {
+      const [rest] = untraceable(hiddenConstraints()).origins();
+      origins = [{ ...rest!, elements: shares[index]! }];
+    } else if (shares) origins = shares[index]![0]!();
+    else if (!pattern.elements.slice(0, index + 1).some(isRest))
+      origins = lookUp(session, origin, checker.getNumberLiteralType(index));
   } else if (ts.isFunctionTypeNode(pattern) && holdsWanted(pattern.type)) {
     const signature = part?.node ?? part?.symbol?.valueDeclaration;
     const fn = signature && ts.isVariableDeclaration(signature) ? signature.initializer : signature;
@@ -219,6 +249,7 @@ function inferred(
       origins = lookUp(session, origin, checker.getNumberType());
     else if (symbol) origins = argumentFor(session, origin, symbol, index);
   }
-  const found = inner && origins?.map((it) => inferred(session, inner, wanted, it));
+  const found =
+    inner && origins?.map((it) => inferred(session, inner, wanted, it, hiddenConstraints));
   return !found || found.includes(undefined) ? undefined : (found.flat() as Origin[]);
 }

@@ -7,10 +7,12 @@ import {
   withoutDescription,
   type Doc,
 } from "../comments/docs.js";
-import { isMappedFromValue, keysByEntry } from "./mapped-literals.js";
+import { isMappedFromValue, keysByEntry, looksUpItsKey } from "./mapped-literals.js";
 import { followCommented, scopeOf, written } from "./follow.js";
-import { intersect } from "./intersect.js";
+import { intersect, intersectSome } from "./intersect.js";
+import { possibleKeysOfPart } from "./possible-keys.js";
 import { basesOf } from "../compiler/syntax.js";
+import { checkedScope } from "./checked-scope.js";
 import { checkNames, checkSymbol } from "./check-names.js";
 import { propertiesOf } from "./stable-order.js";
 import {
@@ -38,6 +40,8 @@ export interface WrittenField {
   /** The comments on the field itself. */
   docs: Doc[];
   node: TS.Node | undefined;
+  /** From a mapped type that may have left this key out. */
+  isDoubtful?: boolean;
 }
 
 /** The declared members of an interface, class or object type, with the types that it extends. */
@@ -88,7 +92,11 @@ export const mappedNode = ({ node }: Part): TS.MappedTypeNode | undefined =>
   node && ts.isMappedTypeNode(node) ? node : undefined;
 
 /** The `T` whose fields a mapped type goes over, as in `keyof T` or `Pick<T, K>`. */
-export const mappedSource = perSession((session: Session, part: Part): Origin | undefined => {
+export const mappedSource = perSession((session: Session, part: Part): Origin | undefined =>
+  sourceIn(session, part, checkedScope(session, part)),
+);
+
+function sourceIn(session: Session, part: Part, scope: Scope): Origin | undefined {
   let { constraint } = mappedNode(part)!.typeParameter;
   if (constraint && ts.isTypeReferenceNode(constraint)) {
     constraint = session
@@ -101,12 +109,16 @@ export const mappedSource = perSession((session: Session, part: Part): Origin | 
     constraint.type.kind === ts.SyntaxKind.AnyKeyword
   )
     return undefined;
-  const origins = written(session, constraint.type, part.scope!).origins();
+  const origins = written(session, constraint.type, scope).origins();
   return origins.length === 1 ? origins[0] : undefined;
-});
+}
 
-const mappedKeys = perSession((session: Session, part: Part): Origin[] =>
-  written(session, mappedNode(part)!.typeParameter.constraint!, part.scope!).origins(),
+export const mappedKeys = perSession((session: Session, part: Part): Origin[] =>
+  written(
+    session,
+    mappedNode(part)!.typeParameter.constraint!,
+    checkedScope(session, part),
+  ).origins(),
 );
 
 export function mappedValue(session: Session, part: Part, key: WrittenType): Origin[] {
@@ -115,7 +127,7 @@ export function mappedValue(session: Session, part: Part, key: WrittenType): Ori
   const origins = followCommented(
     session,
     node.type,
-    bind(part.scope!, session.symbolOf(node.typeParameter.name)!, key),
+    bind(checkedScope(session, part), session.symbolOf(node.typeParameter.name)!, key),
   );
   if (!node.questionToken) return origins;
   if (node.questionToken.kind === ts.SyntaxKind.MinusToken)
@@ -142,7 +154,8 @@ const keysOfPart = perSession((session: Session, part: Part): string[] => {
   const byEntry = properties && keysByEntry(session, properties);
   if (byEntry) return byEntry;
   if (!mappedNode(part)) return properties?.map((it) => it.name) ?? [];
-  const source = mappedSource(session, part);
+  // As written, two halves of one type each list all of its keys, which keeps their order.
+  const source = sourceIn(session, part, part.scope!) ?? mappedSource(session, part);
   const listed = (): string[] =>
     mappedKeys(session, part).flatMap((it) => keyText(typeOfOrigin(it)) ?? []);
   const order = new Map((source ? keysOf(session, source) : listed()).map((key, i) => [key, i]));
@@ -158,13 +171,16 @@ export function fieldOf(session: Session, origin: Origin, name: string): Written
   if (origin.parts.length === 1) return fieldOfPart(session, origin.parts[0]!, name);
   const fields = origin.parts.flatMap((part) => fieldOfPart(session, part, name) ?? []);
   if (fields.length < 2) return fields[0];
-  const operands = fields.map((it) => it.origins);
+  const sure = fields.filter((it) => !it.isDoubtful);
+  const shown = sure.length ? sure : fields;
+  const originsOf = (some: WrittenField[]): Origin[][] => some.map((it) => it.origins);
   return {
     origins:
-      intersect(session, operands) ??
-      untraceable(constraintsInOrigins(session, operands.flat())).origins(),
-    docs: fields.flatMap((it) => it.docs),
-    node: fields.at(-1)!.node,
+      intersectSome(session, originsOf(sure), originsOf(fields.filter((it) => it.isDoubtful))) ??
+      untraceable(constraintsInOrigins(session, originsOf(fields).flat())).origins(),
+    docs: shown.flatMap((it) => it.docs),
+    node: shown.at(-1)!.node,
+    isDoubtful: !sure.length,
   };
 }
 
@@ -200,15 +216,15 @@ function findField(session: Session, part: Part, name: string): WrittenField | u
   const sourceField = source && fieldOf(session, source, keyText(key) ?? name);
   if (source && !sourceField) checkPicked(session, source, key);
   const origins = mappedValue(session, part, known(key));
-  const isUntraced = origins.some((it) =>
-    it.parts.some(({ hiddenConstraints }) => hiddenConstraints),
-  );
-  if (property && !sourceField?.node && isUntraced && isMappedFromValue(property))
+  const mayUseEntry = (): boolean =>
+    looksUpItsKey(node) || origins.some((it) => it.parts.some((own) => own.hiddenConstraints));
+  if (property && !sourceField?.node && isMappedFromValue(property) && mayUseEntry())
     return undeclaredField(session, property, constraintsInOrigins(session, [originOf(part)]));
   return {
     origins,
     docs: sourceField?.docs.map(descriptionOnly) ?? [],
     node: sourceField?.node ?? property?.declarations?.[0],
+    isDoubtful: !part.type && !possibleKeysOfPart(session, part).sure.has(name),
   };
 }
 
@@ -241,9 +257,12 @@ function declaredField(session: Session, body: Body, name: string): WrittenField
     const earlier = field?.docs.map((doc) =>
       asInherited(docs[0]?.description ? withoutDescription(doc) : doc),
     );
+    const wider = field?.isDoubtful
+      ? untraceable(constraintsInOrigins(session, field.origins)).origins()
+      : field?.origins;
     field = earlier
       ? {
-          origins: withWiderTypes(session, origins, [field!.origins]),
+          origins: withWiderTypes(session, origins, [wider!]),
           docs: [...docs, ...earlier],
           node,
         }

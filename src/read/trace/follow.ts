@@ -4,8 +4,10 @@ import { withoutDescription, withoutFieldTags } from "../comments/docs.js";
 import { intersect } from "./intersect.js";
 import { lookUp } from "./indexed-access.js";
 import { keysOf } from "./fields.js";
+import { possibleKeys } from "./possible-keys.js";
 import { referenceName } from "../compiler/syntax.js";
 import {
+  asUncertain,
   bind,
   mapDocs,
   NO_SCOPE,
@@ -23,7 +25,7 @@ import {
 import { inStableOrder } from "./stable-order.js";
 import { perSession, type Session } from "../session.js";
 import { constraintsIn } from "./hidden-constraints.js";
-import { findNode, isLib, ts, type TS } from "../compiler/ts.js";
+import { findNode, idOf, isLib, ts, type TS } from "../compiler/ts.js";
 import { alternativesOf, builtinName, PRIMITIVE } from "../compiler/questions.js";
 
 const START: Expansion = { aliases: [], inUndecidedBranch: false };
@@ -269,38 +271,42 @@ export function scopeOf(session: Session, declaration: TS.Declaration, args: Wri
   return scope;
 }
 
-/** Calls `each` once for every alternative of a type parameter, as distributive types do. */
+/** Calls `each` once for every alternative of a type parameter, as distributive types do, or every group of them. */
 export function distribute(
   session: Session,
   node: TS.Node,
   scope: Scope,
   each: (scope: Scope, alternative: Origin) => Origin[],
+  groupOf?: (alternative: Origin) => string | undefined,
 ): Origin[] | undefined {
   const symbol = ts.isTypeReferenceNode(node) ? session.symbolOf(node.typeName) : undefined;
   const binding = symbol && scope.bindings.get(symbol);
-  return binding?.origins().flatMap((origin) => {
-    return each(
-      bind(scope, symbol!, {
-        origins: () => [origin],
-        hiddenConstraints: binding.hiddenConstraints,
-      }),
-      origin,
-    );
+  if (!binding) return undefined;
+  const groups = new Map<string | number, Origin[]>();
+  binding.origins().forEach((origin, i) => {
+    const key = groupOf?.(origin) ?? i;
+    if (!groups.get(key)?.push(origin)) groups.set(key, [origin]);
   });
+  const { hiddenConstraints } = binding;
+  return [...groups.values()].flatMap((origins) =>
+    each(bind(scope, symbol, { origins: () => origins, hiddenConstraints }), origins[0]!),
+  );
 }
 
 function followMapped(session: Session, node: TS.MappedTypeNode, scope: Scope): Origin[] {
   const { constraint } = node.typeParameter;
-  const each = (inner: Scope, source: Origin): Origin[] => {
-    const type = typeOfOrigin(source);
-    if (type && type.flags & PRIMITIVE) return [source];
-    // The result has the source's structure, so a limit on its items or depth still holds.
-    return [{ parts: [{ node, scope: inner }], docs: source.docs }];
-  };
+  const isPrimitive = (source: Origin): boolean =>
+    !!((typeOfOrigin(source)?.flags ?? 0) & PRIMITIVE);
+  // The result has the source's structure, so a limit on its items or depth still holds.
+  const each = (inner: Scope, source: Origin): Origin[] =>
+    isPrimitive(source) ? [source] : [{ parts: [{ node, scope: inner }], docs: source.docs }];
+  // Which uncertain alternative is real is settled later, by the checker's type argument.
+  const groupOf = (source: Origin): string | undefined =>
+    source.uncertain && !isPrimitive(source) ? source.docs.map(idOf).join() : undefined;
   const distributed =
     constraint &&
     ts.isTypeOperatorNode(constraint) &&
-    distribute(session, constraint.type, scope, each);
+    distribute(session, constraint.type, scope, each, groupOf);
   return distributed || [originOf({ node, scope })];
 }
 
@@ -323,15 +329,18 @@ function followIndex(
 }
 
 function followKeyof(session: Session, operand: Origin[]): Origin[] | undefined {
+  const { checker } = session;
   const [only] = operand;
   if (!only || operand.length > 1) return undefined;
   const type = typeOfOrigin(only);
-  if (type && session.checker.getIndexInfosOfType(type).length) return undefined;
-  return keysOf(session, only).map((key) => {
-    const isNumeric = String(Number(key)) === key;
-    const literal = isNumeric
-      ? session.checker.getNumberLiteralType(Number(key))
-      : session.checker.getStringLiteralType(key);
-    return { parts: [{ type: literal }], docs: [], uncertain: !type || isNumeric };
+  if (type && checker.getIndexInfosOfType(type).length) return undefined;
+  const { sure, isOpen } = possibleKeys(session, only);
+  const keys = keysOf(session, only).flatMap((key) => {
+    const text = originOf({ type: checker.getStringLiteralType(key) });
+    // `0` and `"0"` are one key, and two types.
+    if (String(Number(key)) === key)
+      return asUncertain([originOf({ type: checker.getNumberLiteralType(Number(key)) }), text]);
+    return sure.has(key) && !only.uncertain ? text : asUncertain([text]);
   });
+  return isOpen ? [...keys, ...untraceable([]).origins()] : keys;
 }

@@ -7,6 +7,7 @@ import type { Session } from "../session.js";
 import { sourceOf, ts, type TS } from "../compiler/ts.js";
 import { isArraySymbol, keyText } from "../compiler/questions.js";
 import { undeclaredItems } from "./inferred.js";
+import { isRest, typeIn } from "./tuples.js";
 
 /** An array's items; for a tuple, those at `index`, or all of them. */
 export function itemsOf(session: Session, origin: Origin, index?: number): Origin[] | undefined {
@@ -39,26 +40,15 @@ function itemsOfPart(
     .find(Boolean);
 }
 
-const isRest = (it: TS.Node): boolean =>
-  ts.isRestTypeNode(it) || (ts.isNamedTupleMember(it) && !!it.dotDotDotToken);
-
 function elementsOf(
   session: Session,
   node: TS.TupleTypeNode,
   { scope = NO_SCOPE, expansion }: Part,
   index: number | undefined,
 ): Origin[] | undefined {
-  const originsOf = (element: TS.Node): Origin[] => {
-    const isWrapped =
-      isRest(element) || ts.isNamedTupleMember(element) || ts.isOptionalTypeNode(element);
-    // Only a spread is expanded on the spot, and so can recurse without end.
-    return follow(
-      session,
-      isWrapped ? (element as TS.RestTypeNode).type : element,
-      scope,
-      isRest(element) ? expansion : undefined,
-    );
-  };
+  // Only a spread is expanded on the spot, and so can recurse without end.
+  const originsOf = (element: TS.Node): Origin[] =>
+    follow(session, typeIn(element), scope, isRest(element) ? expansion : undefined);
   const itemsIn = (element: TS.Node, at?: number): Origin[] | undefined => {
     const origins = originsOf(element);
     if (isRest(element)) checkSpread(session, element, origins);

@@ -1,7 +1,8 @@
 // The origins of `A & B`: each alternative of one with each of the other.
 import { areAlike } from "./alike.js";
 import { withoutOpen } from "../comments/docs.js";
-import { typeOfOrigin, type Origin, type Part } from "./origin.js";
+import { constraintsInOrigins } from "./hidden-constraints.js";
+import { asUncertain, typeOfOrigin, type Origin, type Part } from "./origin.js";
 import type { Session } from "../session.js";
 import { ts, type TS } from "../compiler/ts.js";
 import { isEmptyLiteral, isNullish, PRIMITIVE } from "../compiler/questions.js";
@@ -19,6 +20,25 @@ export function intersect(session: Session, operands: Origin[][]): Origin[] | un
     result = result.flatMap((a) => right.flatMap((b) => both(session, a, b)));
   }
   return result;
+}
+
+/** With all the `sure` operands and any of the `doubtful` ones: an origin for each choice that has other constraints. */
+export function intersectSome(
+  session: Session,
+  sure: Origin[][],
+  doubtful: Origin[][],
+): Origin[] | undefined {
+  const certain = sure.length ? intersect(session, sure) : [];
+  const constrained = doubtful.filter((it) => constraintsInOrigins(session, it).length);
+  if (!certain || (sure.length && !constrained.length)) return certain;
+  let result = certain;
+  for (const operand of constrained) {
+    const narrowed = intersect(session, [result, operand]);
+    if (!narrowed) return undefined;
+    result = [...result, ...narrowed, ...(sure.length ? [] : operand)];
+  }
+  const others = sure.length ? [] : doubtful.filter((it) => !constrained.includes(it)).flat();
+  return asUncertain([...result, ...others]);
 }
 
 function areSame(left: Origin[], right: Origin[]): boolean {

@@ -9,13 +9,20 @@ import { NO_SCOPE, originOf, type HiddenConstraint } from "./origin.js";
 import { perSession, type Session } from "../session.js";
 import { checkTagPlacement } from "./check-tag-placement.js";
 import { constraintsInNode } from "./hidden-constraints.js";
-import { ts, type TS } from "../compiler/ts.js";
+import { findNode, ts, type TS } from "../compiler/ts.js";
 import { mappedTypeOf } from "../compiler/internals.js";
 import { declarationOf, isNullish } from "../compiler/questions.js";
 
 export function isMappedFromValue(property: TS.Symbol): boolean {
   const node = property.declarations?.length ? undefined : declarationOf(property);
   return !!node && ts.isObjectLiteralExpression(node.parent);
+}
+
+/** Whether its value has an `X[K]`, as `{ [K in keyof X]: string }` has not. */
+export function looksUpItsKey({ type, typeParameter }: TS.MappedTypeNode): boolean {
+  const isLookUp = (it: TS.Node): boolean =>
+    ts.isIndexedAccessTypeNode(it) && it.indexType.getText() === typeParameter.name.text;
+  return !!type && !!findNode(type, isLookUp);
 }
 
 /** The keys of such fields in the order of their entries, where one object literal holds or spreads them all. */

@@ -1,6 +1,7 @@
 // Pairs the members of a checked union with the origins that they were written as.
 import { areAlike } from "./alike.js";
 import { keysOf } from "./fields.js";
+import { possibleKeysOfPart } from "./possible-keys.js";
 import { inStableOrder } from "./stable-order.js";
 import { untraceable, originOf, typeOfOrigin, withType, type Origin, type Part } from "./origin.js";
 import { isConstraining } from "../comments/docs.js";
@@ -72,12 +73,19 @@ function originsFor(
   const exact = same ?? fitting(isExact);
   if (isNullish(member)) return exact?.slice(0, 1) ?? [];
   const isUnknown = (part: Part): unknown => part.hiddenConstraints && !part.type;
+  const covering = (isLoose: (part: Part) => boolean): Origin[] | undefined => {
+    const pieceFor = (part: Part): TS.Type | undefined =>
+      constituentFor(session, part, member, isLoose(part));
+    return coveringMost(fitting(pieceFor), pieceFor);
+  };
   const found =
-    exact ??
-    mostParts(fitting((part) => constituentFor(session, part, member, false))) ??
-    mostParts(fitting((part) => constituentFor(session, part, member, true))) ??
-    [];
-  if (exact && !found.some((it) => it.uncertain)) return found;
+    exact ?? covering(() => false) ?? covering((part) => !part.type) ?? covering(() => true) ?? [];
+  // In `Email | X`, an `X` that cannot be followed may be any string.
+  const mayBeWider =
+    member.flags & PRIMITIVE &&
+    found.some((it) => it.docs.some(isConstraining)) &&
+    origins.some((it) => it.parts.some(isUnknown));
+  if (exact && !mayBeWider && !found.some((it) => it.uncertain)) return found;
 
   // Only one of these is the member's real origin. If the choice would change a constraint, none is picked.
   const unknown = origins.filter(
@@ -94,9 +102,19 @@ function originsFor(
     : [];
 }
 
-function mostParts(origins: Origin[] | undefined): Origin[] | undefined {
-  const most = Math.max(...(origins?.map((it) => it.parts.length) ?? []));
-  return origins?.filter((it) => it.parts.length === most);
+/** Those that account for the most pieces of an intersection, and if possible have no part to spare. */
+function coveringMost(
+  origins: Origin[] | undefined,
+  pieceFor: (part: Part) => TS.Type | undefined,
+): Origin[] | undefined {
+  if (!origins || origins.length < 2) return origins;
+  const counts = origins.map(
+    ({ parts }) => new Set(parts.flatMap((it) => constituentsOf(pieceFor(it)!))).size,
+  );
+  const most = Math.max(...counts);
+  const fullest = origins.filter((_, i) => counts[i] === most);
+  const snug = fullest.filter((it) => it.parts.length <= most);
+  return snug.length ? snug : fullest;
 }
 
 /** The piece of `member` that `part` describes. A loose match goes by declaration, whatever the type arguments. */
@@ -141,10 +159,11 @@ function hasArguments({ checker }: Session, type: TS.Type, { args }: Part): bool
 }
 
 function hasKeys(session: Session, type: TS.Type, part: Part): boolean {
-  const keys = new Set(keysOf(session, originOf(part)));
+  const { sure, isOpen } = possibleKeysOfPart(session, part);
+  const listed = new Set(keysOf(session, originOf(part)));
+  const actual = new Set(type.getProperties().map((it) => it.name));
   return (
-    keys.size === type.getProperties().length &&
-    type.getProperties().every((it) => keys.has(it.name))
+    [...sure].every((it) => actual.has(it)) && (isOpen || [...actual].every((it) => listed.has(it)))
   );
 }
 
@@ -221,7 +240,12 @@ function withTypes(origin: Origin, member: TS.Type): Origin {
         (it) =>
           it.symbol && (it.symbol === part.symbol || it.symbol.declarations?.[0] === part.node),
       );
-      return [part.type || own.length !== 1 ? part : withType(part, own[0]!)];
+      // Instances of one generic type stand in the order that they were written in.
+      const peers = origin.parts.filter(
+        (it) => (it.symbol ?? it.node) === (part.symbol ?? part.node),
+      );
+      const piece = own.length === peers.length ? own[peers.indexOf(part)] : undefined;
+      return [part.type || !piece ? part : withType(part, piece)];
     }
     const { hiddenConstraints } = part;
     return (

@@ -18,7 +18,12 @@ export interface Origin {
   uncertain?: boolean;
   /** What it was also declared as, such as a base type's field. Their constraints hold too. */
   widerTypes?: Origin[][] | undefined;
+  /** Of the `Rest` in `[infer First, ...infer Rest]`, which is written nowhere as a tuple. */
+  elements?: Elements;
 }
+
+/** The origins of each element of a tuple. */
+export type Elements = (() => Origin[])[];
 
 export interface Part {
   /** The checked type, where it can be had. */
@@ -101,6 +106,10 @@ export function withDocs(origins: Origin[], docs: Doc[]): Origin[] {
   return docs.length
     ? origins.map((origin) => ({ ...origin, docs: [...docs, ...origin.docs] }))
     : origins;
+}
+
+export function asUncertain(origins: Origin[]): Origin[] {
+  return origins.map((it) => ({ ...it, uncertain: true }));
 }
 
 export function mapDocs(origins: Origin[], change: (doc: Doc) => Doc): Origin[] {

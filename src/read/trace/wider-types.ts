@@ -48,6 +48,8 @@ export function inheritConstraints(session: Session, { type, origin }: Match): O
   const pending = [...origin.widerTypes!];
   const hiddenConstraints = [];
   for (const alternatives of pending) {
+    for (const part of alternatives.flatMap((it) => it.parts))
+      hiddenConstraints.push(...(part.hiddenConstraints ?? []));
     const fitting = alternatives.filter((it) => {
       const wider = typeOfOrigin(it);
       return wider && !(wider.flags & ts.TypeFlags.Any)

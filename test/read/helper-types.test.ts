@@ -1,0 +1,141 @@
+// Through any mix of common helper types, a constraint stays on its own fields. The judge is the compiler:
+// in a twin of the project, each constrained alias is a literal type, which it cannot lose.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { invocationOf } from "../../src/config/invocation.js";
+import { loadSettings } from "../../src/config/load.js";
+import { Disk } from "../../src/io/disk.js";
+import { membersOf } from "../../src/model/shape.js";
+import { ParseCache, readModel } from "../../src/read/index.js";
+import { project } from "../support/project.js";
+
+const HELPERS = `
+  import type * as F from "type-fest";
+  type Flat<T> = { [K in keyof T]: T[K] } & {};
+  type Merge<A, B> = Omit<A, keyof B> & B;
+  type FlatMerge<A, B> = Flat<Merge<A, B>>;
+  type Merge3<A, B, C> = Merge<Merge<A, B>, C>;
+  type Fill<A, B> = Flat<Merge<Partial<A>, Required<B>>>;
+  type Loosen<T, K> = Flat<Omit<T, K & keyof T> & Partial<Pick<T, K & keyof T>>>;
+  type Take<A, B, K> = Omit<A, K & keyof A> & Pick<B, K & keyof B>;
+  type Drop<T, K> = T extends unknown ? Omit<T, K & keyof T> : never;
+  type Not<A, B> = { [K in Exclude<keyof A, keyof B>]?: never };
+  type Xor<A, B> = A | B extends object ? (Not<A, B> & B) | (Not<B, A> & A) : A | B;
+  type OneOf<T> = T extends [infer A] ? A : T extends [infer A, infer B, ...infer R] ? OneOf<[Xor<A, B>, ...R]> : never;
+  type All<T> = T extends [infer A, ...infer R] ? Merge<A, All<R>> : {};
+  type Deep<T> = T extends object ? { [K in keyof T]?: Deep<T[K]> } : T;
+  type Texts<T> = { [K in keyof T as T[K] extends number ? never : K]: T[K] };
+  type Some<T> = { [K in keyof T]-?: Required<Pick<T, K>> & Partial<Omit<T, K>> }[keyof T];
+  type Values<T> = { a: T[keyof T] };
+  type Emails<T> = Record<keyof T, Email>;
+  type Both<A, B> = Flat<Texts<A> & Texts<B>>;
+  type Over<A, B> = { [K in keyof A | keyof B]: K extends keyof B ? B[K] : K extends keyof A ? A[K] : never };
+  interface Box<T> { a: Email; b: T }
+  interface Child<T> extends Omit<Box<T>, "a"> { a: string }
+  type Optional<T, K> = F.SetOptional<T, K & keyof T>;
+  type Needed<T, K> = F.SetRequired<T, K & keyof T>;
+  type AtLeast<T, K> = F.RequireAtLeastOne<T, K & keyof T>;
+  // It gives A for two equal types, which they may be in only one twin.
+  type Mix<A, B> = F.Merge<Omit<A, "z">, B & { z: number }>;
+  type Last<T> = T extends [...unknown[], infer L] ? L : never;`;
+
+const KEYS = ["a", "b", "c", "d"];
+const key = fc.constantFrom(...KEYS.map((it) => `"${it}"`));
+const object = fc
+  .dictionary(fc.constantFrom(...KEYS), fc.constantFrom("Email", "Email", "string", "number"), {
+    minKeys: 1,
+  })
+  .map((fields) => `{ ${Object.entries(fields).map((it) => it.join(": "))} }`);
+const leaf = fc.oneof({ weight: 9, arbitrary: object }, fc.constant("Child<Email>"));
+
+function typeOf(depth) {
+  if (!depth) return leaf;
+  const t = fc.oneof(leaf, typeOf(depth - 1));
+  const call = (names, ...args) =>
+    fc.tuple(fc.constantFrom(...names), ...args).map(([name, ...all]) => `${name}<${all}>`);
+  const list = fc.array(t, { minLength: 2, maxLength: 4 }).map((it) => `[${it}]`);
+  return fc.oneof(
+    call(
+      [
+        "Flat",
+        "Partial",
+        "Required",
+        "Deep",
+        "Texts",
+        "Some",
+        "Values",
+        "Emails",
+        "F.Writable",
+        "F.PartialDeep",
+      ],
+      t,
+    ),
+    call(["Merge", "FlatMerge", "Fill", "Xor", "Both", "Over", "Mix", "F.MergeExclusive"], t, t),
+    call(["Merge3"], t, t, t),
+    call(["Loosen", "Drop", "Omit", "Optional", "Needed", "AtLeast"], t, key),
+    call(["Take"], t, t, key),
+    call(["OneOf", "All", "Last"], list),
+  );
+}
+
+/** Each alternative of an object type as text, in which an email is `E` however it is spelt. */
+function outline(shape) {
+  const marks = (field) => {
+    const all = membersOf(field.shape).map((it) =>
+      it.kind === "enum" || it.constraints?.length ? "E" : it.kind,
+    );
+    return [...new Set(all)].filter((it) => it !== "E" || !all.includes("string")).toSorted();
+  };
+  const members = membersOf(shape).map(({ to }) =>
+    String(to?.fields.map((it) => `${it.key}:${marks(it)}`).toSorted()),
+  );
+  return [...new Set(members)].toSorted();
+}
+
+function read(email, types) {
+  const roots = types.map((it, i) => `/** @structured */ export type T${i} = { it: ${it} };`);
+  const { dir } = project([email, HELPERS, ...roots].join("\n"), { packages: true });
+  const settings = loadSettings(invocationOf({ cwd: dir }), new Disk());
+  const { outputs, problems } = readModel(settings, new Disk(), new ParseCache());
+  const refused = new Set(problems.map((it) => /^T\d+/.exec(it.path)[0]));
+  return new Map(
+    outputs
+      .filter((it) => !refused.has(it.name))
+      .map((it) => [types[it.name.slice(1)], outline(it.shape.to.fields[0].shape)]),
+  );
+}
+
+const EMAIL = "/** @format email */ type Email = string;";
+const TWIN = 'type Email = "E";';
+
+test.each([2, 3])("a constraint is neither lost nor lent through %i levels of helpers", (depth) => {
+  const types = fc.sample(typeOf(depth), { seed: Number(process.env.SEED ?? 4), numRuns: 300 });
+  const expected = read(TWIN, types);
+  const actual = read(EMAIL, types);
+  // A problem that several types have is reported for the first alone.
+  const isRefused = (type) => !read(EMAIL, [type]).size;
+  const wrong = [...actual].filter(
+    ([type, it]) =>
+      expected.has(type) && String(it) !== String(expected.get(type)) && !isRefused(type),
+  );
+  expect(wrong).toEqual([]);
+  expect(actual.size).toBeGreaterThan(expected.size * 0.85);
+  expect(expected.size).toBeGreaterThan(280);
+});
+
+test("the usual helpers are not refused", () => {
+  const user = "{ a: Email; b: string; c?: Email }";
+  const types = [
+    ...["SetOptional", "SetRequired", "Except", "Writable"].map(
+      (it) => `F.${it}<${user}, "a" | "c">`,
+    ),
+    ...["RequireAtLeastOne", "RequireExactlyOne"].map((it) => `F.${it}<${user}, "a" | "b">`),
+    ...["F.Merge", "F.OverrideProperties", "Fill", "Both"].map(
+      (it) => `${it}<${user}, { a: string; b: Email }>`,
+    ),
+    `Xor<Xor<{ d: string }, ${user}>, { e: string }>`,
+  ];
+  const actual = read(EMAIL, types);
+  expect([...actual.keys()]).toEqual(types);
+  expect(actual).toEqual(read(TWIN, types));
+});
