@@ -10,7 +10,7 @@ import { writeCache, type Cached } from "./cache.js";
 import { compile, NO_CACHE, type Output } from "../compile/files.js";
 import { Emitted } from "./emitted.js";
 import { applyChanges, normalized, planChanges, readFolder } from "./folder.js";
-import { format, hasConfig, type Formatted } from "./format.js";
+import { format, usesPrettier, type Formatted } from "./format.js";
 import type { GenerateResult } from "./generate.js";
 import { HeadStart, isWorthAThread } from "./head-start.js";
 import { destinationOf, jobOf } from "./job.js";
@@ -94,7 +94,7 @@ export class Builder {
     if (this.#hasBuilt || this.#headStart || !isWorthAThread(types)) return;
     const destination = destinationOf(settings, layout);
     const wasFormatted = settings.cache && this.#formatted;
-    const formats = settings.format && !wasFormatted && hasConfig(destination.folder, disk);
+    const formats = settings.format && !wasFormatted && usesPrettier(destination.folder, disk);
     this.#headStart = new HeadStart({ settings, destination }, formats);
   }
 

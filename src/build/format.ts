@@ -15,7 +15,8 @@ export interface Formatted {
   computed: string | undefined;
 }
 
-export function hasConfig(folder: string, disk: Disk): boolean {
+/** Whether there is a config for it, or a package.json that depends on it. */
+export function usesPrettier(folder: string, disk: Disk): boolean {
   return /prettier|package\./.test(
     ancestorsOf(folder)
       .map((it) => disk.answer("formatting", it))
@@ -59,20 +60,21 @@ export interface Formatter {
   format(path: string, text: string): Promise<string>;
 }
 
-/** Nothing for a project that lacks Prettier, or a config for it. */
+/** Nothing for a project that does not use Prettier. */
 export async function formatterOf(
   { root, folder }: Place,
   disk: Disk,
 ): Promise<Formatter | undefined> {
-  const prettier = hasConfig(folder, disk) ? await loadPrettier(root, disk) : undefined;
-  const configFile = await prettier?.resolveConfigFile(`${folder}/index.ts`);
-  if (!prettier || !configFile) return undefined;
+  const prettier = usesPrettier(folder, disk) ? await loadPrettier(root, disk) : undefined;
+  if (!prettier) return undefined;
+  const configFile = await prettier.resolveConfigFile(`${folder}/index.ts`);
   const ignorePath = ancestorsOf(root)
     .map((it) => `${it}/.prettierignore`)
     .find((it) => disk.bytes(it));
   const isComputed =
-    /\.[cm]?[jt]s$/.test(configFile) ||
-    /^\s*["']?[@\w./-]+["']?\s*$|"prettier"\s*:\s*"[^\d^~]/.test(String(disk.bytes(configFile)));
+    configFile &&
+    (/\.[cm]?[jt]s$/.test(configFile) ||
+      /^\s*["']?[@\w./-]+["']?\s*$|"prettier"\s*:\s*"[^\d^~]/.test(String(disk.bytes(configFile))));
   const computed = isComputed ? await computedOptions(root, folder, disk) : undefined;
   // The same files and options give the same answers, and asking takes longer than a small rebuild.
   const setting = digest(

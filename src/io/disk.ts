@@ -130,16 +130,16 @@ export class Disk {
     return entries;
   }
 
-  /** The files in a folder that Prettier takes options from, each with a digest. */
+  /** The files in a folder that Prettier takes options from, each with a digest, or that depend on it. */
   formatting(folder: string): void {
     const names = ifPermitted(() => readdirSync(folder)) ?? [];
     const digests = names
       .filter((it) => FORMATTING_FILE.test(it))
       .flatMap((name) => {
         const text = ifPermitted(() => readFileSync(`${folder}/${name}`, "utf8")) ?? "";
-        return name.startsWith("package.") && !PRETTIER_KEY.test(text)
-          ? []
-          : `${name}:${digest(text)}`;
+        if (!name.startsWith("package.") || PRETTIER_KEY.test(text))
+          return `${name}:${digest(text)}`;
+        return /"prettier"\s*:/.test(text) ? `${name}:dependency` : [];
       });
     this.#record("formatting", folder, digests.toSorted().join());
   }

@@ -384,6 +384,11 @@ describe("Prettier", () => {
       "package.json": { prettier: { printWidth: 60, quoteProps: "consistent" } },
       ".editorconfig": "[*]\nindent_size = 4\nend_of_line = crlf",
     },
+    { "package.json": { devDependencies: { prettier: "^3.0.0" } } },
+    {
+      "package.json": { devDependencies: { prettier: "^3.0.0" } },
+      ".editorconfig": "[*]\nindent_style = tab",
+    },
   ])("the output passes the project's own check, under %j", (config) => {
     const made = project(
       {
@@ -401,7 +406,7 @@ describe("Prettier", () => {
     expect(Object.keys(made.tree("generated/schemas/openai"))).toHaveLength(2);
   });
 
-  test("is skipped for what .prettierignore lists, with --no-format, and without a config", () => {
+  test("is skipped for what .prettierignore lists, with --no-format, and where nothing names it", () => {
     const outputOf = (files, ...args) => {
       const made = project({ "src/types.ts": type("A"), ...files });
       made.run(...args);

@@ -12,7 +12,8 @@ const COMMON = `
   interface Inner { n: number; more?: Inner }
   export interface Narrow { ${fields(100, "n").join("")} }
   export interface Wide { narrow?: Narrow; ${fields(299, "w").join("")} }`;
-const output = (i) => `/** @structured */ export interface Out${i} { id${i}: 1; wide: Wide }`;
+const output = (i) =>
+  `/** @structured */ export interface Out${i} { id${i}: 1; wide: Wide${i > 2 ? "[]" : ""} }`;
 const sourceOf = (count) =>
   [COMMON, ...Array.from({ length: count }, (_, i) => output(i))].join("\n");
 const TARGETS = ["openai", "anthropic", "gemini"];

@@ -134,6 +134,18 @@ describe.each(["typescript", "typescript5"])("under %s", (compiler) => {
     expect(stale.match(/generated\/tools\.ts.*run gen-schemas/g)).toHaveLength(TOOLS.length);
   });
 
+  test("an object of thousands of fields compiles, and is read to its last", () => {
+    const fields = Array.from(
+      { length: 2400 },
+      (_, i) => `${i % 2 ? "/** @default 0 */" : ""} f${i}?: number;`,
+    );
+    const wide = project(`/** @structured */ export interface Wide { ${fields.join("\n")} }`);
+    expect(wide.run("--target", "plain")).toMatchObject({ status: 0 });
+    expect(wide.typeErrors(compiler, STRICT)).toBe("");
+    const value = Object.fromEntries(fields.map((_, i) => [`f${i}`, i]));
+    expect(wide.load().Wide.fromValue(value)).toEqual(value);
+  });
+
   test("random types and real packages' types raise no false alarm", () => {
     const real = project(
       {

@@ -22,6 +22,23 @@ priority?:integer(>=1, default 3),tags:("a"|"b")[](minItems 1),"at-time":[string
   expect(Ticket.prompt()).toContain("counts:{key:string,value:number}[]");
 });
 
+test("a name, a list in a description and a pattern can each be read in one way only", async () => {
+  const T = await typeOf(
+    `{ best: Answer; rest: Answer[]; next?: T;
+      /** Grade by these:
+       * 1 - unusable
+       * 2 - fine */
+      score: number;
+      /** @pattern ^a/b\\/ */ path: string }`,
+    "interface Answer { text: string; votes: number; author: string }",
+  );
+  expect(T.for("plain").prompt().split("\n")).toEqual([
+    String.raw`WholeAnswer = {best:Answer,rest:Answer[],next?:WholeAnswer,score:number // Grade by these:\n1 - unusable\n2 - fine`,
+    String.raw`path:string(/^a\/b\//)}`,
+    "Answer = {text:string,votes:number,author:string}",
+  ]);
+});
+
 test("a shared type is spelt once", async () => {
   const T = await typeOf(
     "{ from: Place; to: Place }",
@@ -47,7 +64,7 @@ const number = (description) => ({ type: "number", description });
 test("a long line that descriptions share is a footnote, and a short one stays", () => {
   const properties = { a: number(`Net.\n${LONG}\nCents.`), b: number(`${LONG}\nCents.`) };
   expect(promptOf({ properties })).toBe(
-    `{a?:number // Net. [^1] Cents.\nb?:number // [^1] Cents.\n}\n// [^1]: ${LONG}`,
+    `{a?:number // Net. [^1]\\nCents.\nb?:number // [^1]\\nCents.\n}\n// [^1]: ${LONG}`,
   );
 });
 
@@ -70,5 +87,5 @@ test("users' text cannot pass for the type", () => {
   const schema = {
     properties: { "x\n": { description, anyOf: [{ description, const: "\n" }, false] } },
   };
-  expect(promptOf(schema)).toBe('{"x\\n"?:"\\n" /* a * / }, b: { */|never // a */ }, b: {\n}');
+  expect(promptOf(schema)).toBe('{"x\\n"?:"\\n" /* a * /\\n}, b: { */|never // a */\\n}, b: {\n}');
 });

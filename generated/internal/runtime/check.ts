@@ -255,7 +255,8 @@ type OddKeys<S, P> =
 
 type FieldsOnly<Key> = Extract<Key, `The field ${string}` | `Element ${string}`>;
 
-type PairsOf<S, P, Key = keyof S> = Key extends keyof S & keyof P
+/** A `keyof` in the condition would be worked out again for each key. */
+type PairsOf<S, P, Key extends keyof S & keyof P = keyof S & keyof P> = Key extends unknown
   ? Pair<S[Key], P[Key], Key>
   : never;
 

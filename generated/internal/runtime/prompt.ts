@@ -85,7 +85,7 @@ export function definitionsOf(
     const found = new Map(refs.map((ref) => [ref, ""]));
     found.forEach((_, ref) => {
       if (!known.has(ref))
-        known.set(ref, typeText(resolve(ref, root), root, `${nameOf(ref)} = `, reword));
+        known.set(ref, typeText(resolve(ref, root), root, `${nameOf(ref, root)} = `, reword));
       found.set(ref, known.get(ref)!.text);
       for (const inner of known.get(ref)!.refs) if (!found.has(inner)) found.set(inner, "");
     });
@@ -99,7 +99,12 @@ const resolve = (ref: string, root: Fields): unknown =>
     .slice(1)
     .reduce((part: unknown, step) => (part as Fields | undefined)?.[step], root);
 
-const nameOf = (ref: string): string => (ref === "#" ? ROOT : ref.slice(ref.lastIndexOf("/") + 1));
+function nameOf(ref: string, root: Fields): string {
+  if (ref !== "#") return ref.slice(ref.lastIndexOf("/") + 1);
+  let name = ROOT;
+  while (resolve(`#/$defs/${name}`, root)) name = `Whole${name}`;
+  return name;
+}
 
 export function typeText(schema: unknown, root: Fields, head = "", reword?: Reword): TypeText {
   const scope: Scope = { root, refs: [], open: [], reword };
@@ -108,7 +113,11 @@ export function typeText(schema: unknown, root: Fields, head = "", reword?: Rewo
   return { text, refs: scope.refs };
 }
 
-const onOneLine = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ");
+/** A line break is spelt out, unless a sentence ends there: it may be all that parts the items of a list. */
+const onOneLine = (text: string): string =>
+  text.replace(/\s+/g, (gap, at: number) =>
+    gap.includes("\n") && !/[.!?]/.test(text.charAt(at - 1)) ? "\\n" : " ",
+  );
 
 /** A description on one line, so that none of it can pass for the type. */
 function noteOf(schema: unknown, { reword }: Scope): string {
@@ -143,7 +152,7 @@ function reference(ref: string, scope: Scope): string[] {
   if (isShort(target) && !scope.open.includes(ref))
     return inline(target, { ...scope, open: [...scope.open, ref] });
   scope.refs.push(ref);
-  return [nameOf(ref)];
+  return [nameOf(ref, scope.root)];
 }
 
 function alternatives(schema: unknown, scope: Scope): string[] {
@@ -184,7 +193,7 @@ function ruleText(keyword: string, schema: Fields, scope: Scope): string[] {
   if (schema["prefixItems"] && /^m..Items$/.test(keyword)) return [];
   if (keyword === "choices") return [choicePhrase(String(value))];
   if (keyword === "format") return [String(value)];
-  if (keyword === "pattern") return [`/${String(value).replace(/\n/g, "\\n")}/`];
+  if (keyword === "pattern") return [patternText(String(value))];
   if (keyword === "propertyNames") return [`keys ${grouped(inline(value, scope))}`];
   return [
     Object.hasOwn(SIGNS, keyword)
@@ -192,6 +201,9 @@ function ruleText(keyword: string, schema: Fields, scope: Scope): string[] {
       : `${keyword} ${JSON.stringify(value)}`,
   ];
 }
+
+const patternText = (source: string): string =>
+  `/${source.replace(/\\[^]|\//g, (it) => (it === "/" ? "\\/" : it)).replace(/\n/g, "\\n")}/`;
 
 function arrayText({ items, prefixItems, minItems = 0, maxItems }: Fields, scope: Scope): string {
   const list = (): string => {

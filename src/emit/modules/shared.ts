@@ -2,6 +2,7 @@
 // Each is named by its content, so no type's files depend on what else is generated.
 import { hash } from "node:crypto";
 import { posix } from "node:path";
+import { graphOf } from "../../model/graph.js";
 import type { Container } from "../../model/shape.js";
 import { childrenOf, type Schema } from "../../targets/limits.js";
 import { jsonOf } from "../../targets/size.js";
@@ -27,7 +28,13 @@ export class SharedModules {
     if (!this.#paths.has(container)) {
       const name = pascalCase(container.name ?? "").slice(0, 40) || "Object";
       const module = new ReaderModule(SHARED, this, [container]);
-      const read = module.readers.reader({ kind: "ref", to: container }, name, form, plain);
+      const root = { kind: "ref", to: container } as const;
+      // Code is tuned by its path, which must not depend on the type that holds the object.
+      const alone = (it: ReaderForm): ReaderForm => ({
+        ...it,
+        graph: { ...it.graph, paths: graphOf(root).paths },
+      });
+      const read = module.readers.reader(root, name, alone(form), alone(plain));
       const layouts = `export ${module.readers.layouts()}`;
       this.#paths.set(
         container,

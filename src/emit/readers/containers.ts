@@ -21,7 +21,7 @@ import {
   stringLiteral,
   WIDTH,
 } from "../code.js";
-import { access, isNarrow, PartReading } from "./parts.js";
+import { access, assignment, isNarrow, PartReading } from "./parts.js";
 import { SELF, type Draft, type Drafting } from "./readers.js";
 
 /** A container's code without the frame that they all share. */
@@ -168,12 +168,17 @@ function objectParts(object: ObjectShape, drafting: Drafting, reading: PartReadi
     // One literal for the keys that are always there gives every value the same hidden class.
     const isAlwaysSet = (field: Field): boolean =>
       !field.optional || !!field.keepsKey || !!field.default;
-    const entries = own
-      .filter(isAlwaysSet)
-      .map((field) => `${propertyKey(field.decodedKey ?? field.key)}: ${value(field)}`);
-    statements.push(block(`const out${drafting.typed ? ": rt.Fields" : ""} = {`, entries, "};"));
-    for (const field of own)
-      if (!isAlwaysSet(field)) statements.push(reading.store(field, readers.get(field)!));
+    const always = own.filter(isAlwaysSet);
+    const inLiteral = always.slice(0, MAX_BRANCHES);
+    const entries = inLiteral.map((it) => `${propertyKey(it.decodedKey ?? it.key)}: ${value(it)}`);
+    const stores = [
+      ...always.slice(inLiteral.length).map((it) => assignment(it, value(it))),
+      ...own.filter((it) => !isAlwaysSet(it)).map((it) => reading.store(it, readers.get(it)!)),
+    ];
+    statements.push(
+      block(`const out${drafting.typed ? ": rt.Fields" : ""} = {`, entries, "};"),
+      ...inParts(stores, MAX_BRANCHES - inLiteral.length),
+    );
     if (spread)
       statements.push(
         `rt.spread(${value(spread)}, c, ${stringLiteral(spread.key)}, out, ${keysOf(
@@ -224,6 +229,18 @@ function objectParts(object: ObjectShape, drafting: Drafting, reading: PartReadi
       ...(others ? [`others: ${others}`] : object.open ? ["open: true"] : []),
     ],
   };
+}
+
+/** `tsc` gives up on a function with about 1,000 branches in a row. */
+const MAX_BRANCHES = 500;
+
+/** In functions of their own, if there are more than `room`. */
+function inParts(branches: string[], room: number): string[] {
+  if (branches.length <= room) return branches;
+  return Array.from({ length: Math.ceil(branches.length / MAX_BRANCHES) }, (_, i) => {
+    const part = branches.slice(i * MAX_BRANCHES, (i + 1) * MAX_BRANCHES);
+    return `function part${i}() {\n${indent(part.join("\n"))}\n}\npart${i}();`;
+  });
 }
 
 /** Each key is looked at: a count alone would let a getter or a hidden field make room for an unknown one. */

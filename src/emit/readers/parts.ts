@@ -14,6 +14,12 @@ export function access(key: string): string {
   return key in Object.prototype ? `rt.own(v, ${stringLiteral(key)})` : `v[${stringLiteral(key)}]`;
 }
 
+export function assignment({ key, decodedKey = key }: Field, value: string): string {
+  return decodedKey in Object.prototype
+    ? `rt.put(out, ${stringLiteral(decodedKey)}, ${value});`
+    : `out[${stringLiteral(decodedKey)}] = ${value};`;
+}
+
 /**
  * Up to this many fields, an object's scalars and keys are tested in its own reader. Past it, comparing
  * each key with all the others is slower than a call, and so is the type checking of so many branches.
@@ -61,13 +67,9 @@ export class PartReading {
 
   /** A statement that gives `out` an optional field, if it is there. */
   store(field: Field, reader: string): string {
-    const { key, shape, decodedKey = key } = field;
+    const { key, shape } = field;
     const test = `if (${this.#isAbsent(field, access(key), true)})`;
-    const read = this.read(shape, reader, "x", stringLiteral(key));
-    const store =
-      decodedKey in Object.prototype
-        ? `rt.put(out, ${stringLiteral(decodedKey)}, ${read});`
-        : `out[${stringLiteral(decodedKey)}] = ${read};`;
+    const store = assignment(field, this.read(shape, reader, "x", stringLiteral(key)));
     return `${test}${test.length + store.length < WIDTH - 3 ? ` ${store}` : `\n${indent(store)}`}`;
   }
 

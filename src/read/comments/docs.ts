@@ -216,7 +216,7 @@ function tidy(prose: string): string | undefined {
     .replace(/\n{3,}/g, "\n\n");
   const parts = text.split(/(```[^]*?```)/);
   const joined = parts.map((part, i) =>
-    i % 2 ? part : part.replace(/(?<=.)\n(?![\n@*|>#-]|\d+\.|$)/g, " "),
+    i % 2 ? part : part.replace(/(?<=.)\n(?![\n@*|>#•-]|\d+(?:\.|[):] | [-=–—] )|$)/g, " "),
   );
   return joined.join("") || undefined;
 }
