@@ -3,8 +3,9 @@ import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
 import type * as Prettier from "prettier";
 import { ancestorsOf, digest, type Disk } from "../io/disk.js";
-import { isForReading, type Destination } from "../emit/modules/paths.js";
+import { isForReading, type Destination, type OutputFile } from "../emit/modules/paths.js";
 import { Stop } from "../diagnostics/errors.js";
+import { BATCH, formatTexts } from "./format-texts.js";
 
 type Place = Pick<Destination, "root" | "folder">;
 
@@ -57,7 +58,7 @@ export interface Formatter {
   computed: string | undefined;
   /** Equal for two texts of one file only if formatting gives the same. */
   keyOf(text: string): string;
-  format(path: string, text: string): Promise<string>;
+  format(files: OutputFile[]): Promise<string[]>;
 }
 
 /** Nothing for a project that does not use Prettier. */
@@ -85,19 +86,26 @@ export async function formatterOf(
       ancestorsOf(folder).map((it) => disk.answer("formatting", it)),
     ]),
   );
+  const isIgnored = async (file: string): Promise<boolean> =>
+    !!ignorePath &&
+    (await prettier.getFileInfo(file, { ignorePath, resolveConfig: false })).ignored;
+  // Asking for each file adds a quarter to the time, and to format one that is ignored does no harm.
+  let mayIgnore: Promise<boolean> | undefined;
+  const optionsOf = async (path: string): Promise<Prettier.Options | undefined> => {
+    const filepath = `${folder}/${path}`;
+    mayIgnore ??= isIgnored(`${folder}/index.ts`);
+    if ((await mayIgnore) && (await isIgnored(filepath))) return undefined;
+    return { ...(await optionsFor(prettier, filepath)), filepath };
+  };
   return {
     computed,
     keyOf: (text) => digest(setting + text),
-    async format(path, text) {
-      const filepath = `${folder}/${path}`;
-      const info =
-        ignorePath && (await prettier.getFileInfo(filepath, { ignorePath, resolveConfig: false }));
-      if (info && info.ignored) return text;
-      const options = await optionsFor(prettier, filepath);
-      // The two parsers give the same text, and this one is faster. A plugin may extend only the other.
-      const parser = options?.plugins?.length ? {} : { parser: "babel-ts" };
-      return prettier.format(text, { ...parser, ...options, filepath });
-    },
+    format: async (files) =>
+      formatTexts(
+        prettier,
+        files.map(([, text]) => text),
+        await Promise.all(files.map(([path]) => optionsOf(path))),
+      ),
   };
 }
 
@@ -117,20 +125,27 @@ export async function format(
     const formatter = await formatterOf(output, disk);
     if (!formatter) return undefined;
     const formatted: Formatted = { files: {}, computed: formatter.computed };
-    // From the last, since the second thread starts with the first.
-    for (const path of [...files.keys()].filter(isForReading).toReversed()) {
-      const text = files.get(path)!;
-      const key = formatter.keyOf(text);
-      const [earlierKey, earlierDigest] = earlier?.files[path] ?? [];
-      const kept = key === earlierKey ? present.get(path) : undefined;
-      let result = kept !== undefined && digest(kept) === earlierDigest ? kept : ready(key);
-      if (result === undefined) {
-        // Lets the timer run that keeps the folder's lock.
-        await setImmediate();
-        result = await formatter.format(path, text);
-      }
+    const keep = (path: string, key: string, result: string): void => {
       files.set(path, result);
       formatted.files[path] = [key, digest(result)];
+    };
+    // From the last, since the second thread starts with the first.
+    const waiting = [...files].filter(([path]) => isForReading(path));
+    while (waiting.length) {
+      const batch: OutputFile[] = [];
+      while (waiting.length && batch.length < BATCH) {
+        const [path, text] = waiting.pop()!;
+        const key = formatter.keyOf(text);
+        const [earlierKey, earlierDigest] = earlier?.files[path] ?? [];
+        const kept = key === earlierKey ? present.get(path) : undefined;
+        const result = kept !== undefined && digest(kept) === earlierDigest ? kept : ready(key);
+        if (result === undefined) batch.push([path, text]);
+        else keep(path, key, result);
+      }
+      // Lets the timer run that keeps the folder's lock.
+      await setImmediate();
+      const results = await formatter.format(batch);
+      batch.forEach(([path, text], i) => keep(path, formatter.keyOf(text), results[i]!));
     }
     return formatted;
   } catch (error) {

@@ -6,13 +6,11 @@ import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_thread
 import { NO_CACHE, partOf, type Emitting, type Part, type PartCache } from "../compile/files.js";
 import { PACKAGE_ROOT } from "../io/package.js";
 import type { Declared } from "../model/shape.js";
+import { BATCH } from "./format-texts.js";
 import type { Answer, Assignment, Request } from "./thread.js";
 
 /** With fewer types, the build is over before a thread has started. */
 const LEAST_TYPES = 50;
-
-/** Each message has a cost of its own. */
-const BATCH = 8;
 
 export function isWorthAThread(types: number): boolean {
   return types >= LEAST_TYPES && availableParallelism() > 1;

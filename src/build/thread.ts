@@ -24,12 +24,12 @@ const { port } = assignment;
 async function formatAll(): Promise<void> {
   const formatter = (await formatterOf(assignment.destination, new Disk()))!;
   // Loads the parser while the first types are still being read.
-  let queue: Promise<unknown> = formatter.format("index.ts", "export {};");
+  let queue: Promise<unknown> = formatter.format([["index.ts", "export {};"]]);
   port.on("message", (files: OutputFile[]) => {
-    for (const [path, text] of files)
-      queue = queue.then(async () =>
-        port.postMessage([[formatter.keyOf(text), await formatter.format(path, text)]]),
-      );
+    queue = queue.then(async () => {
+      const results = await formatter.format(files);
+      port.postMessage(files.map(([, text], i): Answer => [formatter.keyOf(text), results[i]!]));
+    });
   });
 }
 

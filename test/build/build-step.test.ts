@@ -384,6 +384,7 @@ describe("Prettier", () => {
       "package.json": { prettier: { printWidth: 60, quoteProps: "consistent" } },
       ".editorconfig": "[*]\nindent_size = 4\nend_of_line = crlf",
     },
+    { ".prettierrc": { semi: false, overrides: [{ files: "*1.ts", options: { useTabs: true } }] } },
     { "package.json": { devDependencies: { prettier: "^3.0.0" } } },
     {
       "package.json": { devDependencies: { prettier: "^3.0.0" } },
