@@ -50,11 +50,12 @@ export default async function values() {
       zod: zod[name],
       reference: reference[name],
     };
+    const t = await perCall(parsers, inputs);
+    // Afterwards: where a young parser's results outlive a collection, V8 puts all later ones in its old heap.
     for (const input of inputs) {
       for (const parse of Object.values(parsers))
         assert.deepStrictEqual(parse(input), withoutNulls(input));
     }
-    const t = await perCall(parsers, inputs);
     rows.push([
       name,
       ns(t.ours),

@@ -51,7 +51,7 @@ test("the thread formats each module as the build would", async () => {
   const some = outputs.slice(0, 16);
   for (const it of some) ahead.offer(it);
   for (const [path, text] of some.map((it) => partOf(it, emitting).files[0])) {
-    const formatted = await formatter.format(path, text);
+    const formatted = await formatter.format([[path, text]]).then(([it]) => it);
     await vi.waitFor(() => expect(ahead.formatted(formatter.keyOf(text))).toBe(formatted), {
       timeout: 60_000,
     });

@@ -18,7 +18,9 @@ export const checkedScope = perSession((session: Session, { type, node, scope }:
   return checked;
 });
 
-const known = perSession((_: Session, _binding: WrittenType) => new Map<TS.Type, WrittenType>());
+const known = perSession(
+  (_session: Session, _binding: WrittenType) => new Map<TS.Type, WrittenType>(),
+);
 
 /** The same object each time, by which a recursive type is seen to repeat. */
 function asChecked(session: Session, binding: WrittenType, type: TS.Type): WrittenType {
