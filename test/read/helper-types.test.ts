@@ -7,7 +7,7 @@ import { loadSettings } from "../../src/config/load.js";
 import { Disk } from "../../src/io/disk.js";
 import { membersOf } from "../../src/model/shape.js";
 import { ParseCache, readModel } from "../../src/read/index.js";
-import { project } from "../support/project.js";
+import { faults, problemsOf, project, typeOf as outputOf } from "../support/project.js";
 
 const HELPERS = `
   import type * as F from "type-fest";
@@ -133,9 +133,99 @@ test("the usual helpers are not refused", () => {
     ...["F.Merge", "F.OverrideProperties", "Fill", "Both"].map(
       (it) => `${it}<${user}, { a: string; b: Email }>`,
     ),
+    `Flat<Xor<${user}, { d: string }>>`,
     `Xor<Xor<{ d: string }, ${user}>, { e: string }>`,
   ];
   const actual = read(EMAIL, types);
   expect([...actual.keys()]).toEqual(types);
   expect(actual).toEqual(read(TWIN, types));
+});
+
+test("an ignored field is in no type that helpers make, and no other field is lost", () => {
+  const types = fc.sample(typeOf(2), { seed: Number(process.env.SEED ?? 4), numRuns: 300 });
+  const withField = (field) => types.map((it) => it.replaceAll(/d: (?:Email|string)/g, field));
+  const tagged = withField("\n/** @ignore */ d?: boolean");
+  const twins = withField("d?: boolean");
+  const [actual, expected] = [read(TWIN, tagged), read(TWIN, twins)];
+  const others = (members) =>
+    [
+      ...new Set(members.map((it) => it.replace(/d:[^:]*?(?=z:|$)/, "").replace(/,$/, ""))),
+    ].toSorted();
+  let hidden = 0;
+  tagged.forEach((type, i) => {
+    const [own, twin] = [actual.get(type), expected.get(twins[i])];
+    if (!own || !twin) return;
+    if (/d:[^:]*boolean/.test(twin.join(" x:"))) hidden++;
+    const isRight =
+      !/d:[^:]*boolean/.test(own.join(" x:")) && `${others(own)}` === `${others(twin)}`;
+    expect(isRight || !read(TWIN, [type]).size, `${type}: ${own.join(" | ")}`).toBe(true);
+  });
+  expect(hidden).toBeGreaterThan(50);
+});
+
+const USER = `interface User { name: string;
+  /** @ignore */ hash?: string }`;
+
+test.each([
+  ['Omit<User | (User & { team: 1 }), "id">', { name: "a" }],
+  ["{ [K in keyof User & string as `user_${K}`]?: User[K] }", { user_name: "a" }],
+  ["{ [K in keyof User | 'more']?: User[K & keyof User] }", { name: "a" }],
+  ["{ [K in keyof User | never]?: Unwrapped<User[K]> }", { name: "a" }],
+  ["F.AllUnionFields<User | { team: string }>", { name: "a" }],
+])("@ignore holds in %s", async (type, value) => {
+  const declarations = `import type * as F from "type-fest"; ${USER}
+    type Unwrapped<T> = T extends string ? \`\${T}\` : T;`;
+  const T = await outputOf(type, declarations, { packages: true, targets: ["plain"] });
+  expect(JSON.stringify(T.schema())).not.toContain("hash");
+  const key = Object.keys(value)[0].replace("name", "hash");
+  expect(T.toValue({ ...value, [key]: "secret" })).toEqual(value);
+});
+
+test("a type that is only borrowed from an ignored field is not ignored", async () => {
+  const T = await outputOf(
+    '{ a?: User["hash"]; b?: User[{ [K in keyof User]-?: K }["hash"]] }',
+    USER,
+  );
+  expect(Object.keys(T.schema().properties)).toEqual(["a", "b"]);
+});
+
+test("where @ignore cannot be traced, the type is refused", async () => {
+  const source = `${USER}
+    /** @structured */ export type T = { [K in keyof User | never]?: Parameters<(it: User[K]) => void>[0] };`;
+  expect((await problemsOf(source)).map((it) => it.message)).toEqual([
+    "This @ignore may apply to the field hash, but cannot be traced to it.",
+  ]);
+});
+
+test.each(["Rebuilt", "F.ReadonlyDeep", "F.Jsonify", "F.RequiredDeep"])(
+  "a list and its items keep their constraints in %s",
+  async (helper) => {
+    const T = await outputOf(
+      `${helper}<{ /** @maxItems 1 */ a: { e: Email }[]; b: string[] }>`,
+      `import type * as F from "type-fest"; ${EMAIL}
+       type Rebuilt<T> = T extends (infer U)[] ? Rebuilt<U>[] : T extends object ? { [K in keyof T]: Rebuilt<T[K]> } : T;`,
+      { packages: true },
+    );
+    const value = { a: [{ e: "a@b.co" }, { e: "x" }], b: ["x", "y"] };
+    expect(faults(T, value)).toEqual(["a", "a.1.e"]);
+  },
+);
+
+test("a list's constraints pass neither to its items nor to a list around it", async () => {
+  const T = await outputOf(
+    "{ inner: Item<Grid>; outer: Many<Grid> }",
+    `/** @maxItems 1 */ type Grid = number[][];
+     type Item<T> = T extends (infer U)[] ? U : never;
+     type Many<T> = T extends unknown ? T[] : never;`,
+  );
+  expect(faults(T, { inner: [1, 2], outer: [[], [[], []]] })).toEqual(["outer.1"]);
+});
+
+test("merged objects without tags are read whole", async () => {
+  const T = await outputOf(
+    "F.MergeDeep<{ o: { a: string } }, { o: { b: string } }>",
+    'import type * as F from "type-fest";',
+    { packages: true },
+  );
+  expect(T.schema().properties.o.required).toEqual(["a", "b"]);
 });

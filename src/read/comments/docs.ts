@@ -258,6 +258,10 @@ export function descriptionOnly(doc: Doc): Doc {
   });
 }
 
+export function ignoreOnly(doc: Doc): Doc {
+  return withoutDescription(isConstraining(doc) || doc.default ? descriptionOnly(doc) : doc);
+}
+
 export function withoutOpen(doc: Doc): Doc {
   return doc.open ? variant(doc, "open", { open: undefined }) : doc;
 }

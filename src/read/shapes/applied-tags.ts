@@ -6,12 +6,12 @@ import {
   type Constraints,
 } from "../../model/constraints.js";
 import type { Place } from "./containers.js";
-import type { Doc } from "../comments/docs.js";
+import { isConstraining, type Doc } from "../comments/docs.js";
 import { isEquivalent, type Match } from "../trace/match.js";
 import { typeOfOrigin, type Origin } from "../trace/origin.js";
 import type { Session } from "../session.js";
 import { sourceOf, ts, type TS } from "../compiler/ts.js";
-import { alternativesOf, isNullish } from "../compiler/questions.js";
+import { alternativesOf, isNullish, PRIMITIVE } from "../compiler/questions.js";
 
 export function constraintsFor(
   session: Session,
@@ -99,11 +99,18 @@ export function checkHiddenConstraints(
 ): void {
   const { checker } = session;
   if (isNullish(type)) return;
+  // A helper may have made a list readonly, or changed its items.
   const isLike = (other: TS.Type): boolean =>
+    (checker.isArrayLikeType(type) && checker.isArrayLikeType(other)) ||
     withPlaceholders(type).some((it) => isEquivalent(checker, it, other));
   const hidden = origin.parts
     .flatMap((part) => part.hiddenConstraints ?? [])
-    .find((it) => !docs.includes(it.doc) && alternativesOf(it.type).some(isLike));
+    .find(
+      (it) =>
+        isConstraining(it.doc) &&
+        !docs.includes(it.doc) &&
+        (it.type ? alternativesOf(it.type).some(isLike) : !(type.flags & PRIMITIVE)),
+    );
   if (!hidden) return;
   session.report({
     at: sourceOf(place.node),

@@ -22,6 +22,7 @@ import { fieldOf, indexOf, keysOf, type WrittenField, type WrittenIndex } from "
 import { basesOf } from "../compiler/syntax.js";
 import { propertiesOf } from "../trace/stable-order.js";
 import { leavesNothing, membersToLeaveOut, noteLeftOut } from "./data-only.js";
+import { checkHiddenIgnore, ignoreTagOf } from "./ignored.js";
 import { LEAVE_OUT } from "./scalars.js";
 import type { Session } from "../session.js";
 import { isRefused, readShape, refuse, REFUSED } from "./shapes.js";
@@ -61,7 +62,7 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
     const isLeftOut =
       isOptional &&
       place.rules.dataOnly &&
-      !written.docs.some((doc) => doc.ignore) &&
+      !ignoreTagOf(written) &&
       (hasSymbolKey(property) || leavesNothing(type, membersToLeaveOut(session, type, place)));
     if (isLeftOut) {
       noteLeftOut(session, place);
@@ -76,7 +77,7 @@ export function objectOf(session: Session, job: Job): Omit<ObjectShape, "at"> {
         });
       continue;
     }
-    if (hasSymbolKey(property) && !written.docs.some((doc) => doc.ignore)) {
+    if (hasSymbolKey(property) && !ignoreTagOf(written)) {
       session.report({
         at: sourceOf(node),
         path: job.place.path,
@@ -138,7 +139,8 @@ export function readField(
 ): Field | undefined {
   const keepsKey = !hasQuestionMark && alternativesOf(type).some(isUndefined);
   const optional = hasQuestionMark || keepsKey;
-  const ignore = written.docs.find((doc) => doc.ignore);
+  const ignore = ignoreTagOf(written);
+  if (!ignore) checkHiddenIgnore(session, key, hasQuestionMark, written);
   if (ignore && hasQuestionMark) return undefined;
   if (ignore) {
     const message = "@ignore cannot apply to a required field: the parsed value would lack it.";

@@ -1,6 +1,7 @@
 // Follows a conditional type into the branch that the checker takes, or into both where that cannot be told.
 import { CONSTRAINTS } from "../../model/constraints.js";
 import { withoutDescription } from "../comments/docs.js";
+import { withCarriedTags } from "./carried-tags.js";
 import { distribute, follow, written } from "./follow.js";
 import { lookUp } from "./indexed-access.js";
 import {
@@ -46,12 +47,13 @@ export function followConditional(
     return holds === undefined ? asUncertain(origins) : origins;
   };
   const origins =
-    distribute(session, node.checkType, outer, (scope, alternative) =>
+    distribute(session, node.checkType, outer, (scope, alternative) => {
       // Whether or not it is there, its branch is the same.
-      alternative.uncertain
+      const results = alternative.uncertain
         ? asUncertain(branches(scope, [{ ...alternative, uncertain: false }]))
-        : branches(scope, [alternative]),
-    ) ?? branches(outer, follow(session, node.checkType, outer, expansion));
+        : branches(scope, [alternative]);
+      return withCarriedTags(session, alternative, results);
+    }) ?? branches(outer, follow(session, node.checkType, outer, expansion));
   return origins.filter((it) => it.uncertain).length > MAX_UNDECIDED ? undefined : origins;
 }
 

@@ -17,7 +17,7 @@ import { checkNames, checkSymbol } from "./check-names.js";
 import { propertiesOf } from "./stable-order.js";
 import {
   bind,
-  known,
+  mappedKey,
   mapDocs,
   untraceable,
   originOf,
@@ -214,8 +214,8 @@ function findField(session: Session, part: Part, name: string): WrittenField | u
     return undefined;
   const source = mappedSource(session, part);
   const sourceField = source && fieldOf(session, source, keyText(key) ?? name);
-  if (source && !sourceField) checkPicked(session, source, key);
-  const origins = mappedValue(session, part, known(key));
+  if (source && !sourceField && property) checkPicked(session, source, key, property);
+  const origins = mappedValue(session, part, mappedKey(key));
   const mayUseEntry = (): boolean =>
     looksUpItsKey(node) || origins.some((it) => it.parts.some((own) => own.hiddenConstraints));
   if (property && !sourceField?.node && isMappedFromValue(property) && mayUseEntry())
@@ -229,8 +229,9 @@ function findField(session: Session, part: Part, name: string): WrittenField | u
 }
 
 /** `Pick<User, "gone">`, where the compiler reports nothing: in a package, or under `@ts-ignore`. */
-function checkPicked(session: Session, source: Origin, key: TS.Type): void {
+function checkPicked(session: Session, source: Origin, key: TS.Type, picked: TS.Symbol): void {
   const { checker } = session;
+  if (!(checker.getTypeOfSymbol(picked).flags & (ts.TypeFlags.Unknown | ts.TypeFlags.Any))) return;
   const [type, name] = [typeOfOrigin(source), keyText(key)];
   if (!type || name === undefined || source.uncertain || !(type.flags & ts.TypeFlags.Object))
     return;
@@ -324,7 +325,7 @@ const indexesOfPart = perSession((session: Session, part: Part): WrittenIndex[] 
   const keys =
     (source && indexOf(session, source)?.keys) ??
     mappedKeys(session, part).filter((it) => !keyText(typeOfOrigin(it)));
-  const anyKey = known(session.checker.getStringType());
+  const anyKey = mappedKey(session.checker.getStringType());
   return keys.length
     ? [
         {

@@ -31,6 +31,10 @@ import { alternativesOf, builtinName, PRIMITIVE } from "../compiler/questions.js
 const START: Expansion = { aliases: [], inUndecidedBranch: false };
 const MAX_ALIASES = 60;
 
+/** What a container holds is followed only when it is read, so a helper may call itself there once more. */
+const deferred = (expansion: Expansion): Expansion =>
+  expansion.inUndecidedBranch ? { ...expansion, inUndecidedBranch: false } : expansion;
+
 export function written(
   session: Session,
   node: TS.Node,
@@ -135,7 +139,9 @@ function followOperator(
   expansion: Expansion,
 ): Origin[] | undefined {
   if (ts.isArrayTypeNode(node))
-    return [originOf({ node, args: [written(session, node.elementType, scope, expansion)] })];
+    return [
+      originOf({ node, args: [written(session, node.elementType, scope, deferred(expansion))] }),
+    ];
   if (ts.isTupleTypeNode(node) || ts.isTypeLiteralNode(node) || ts.isFunctionTypeNode(node))
     return [originOf({ node, scope, expansion })];
   if (ts.isMappedTypeNode(node)) return followMapped(session, node, scope);
@@ -175,9 +181,10 @@ function followOperator(
   }
   if (symbol.flags & ts.SymbolFlags.TypeParameter)
     return (scope.bindings.get(symbol) ?? scope.otherParameters)?.origins();
+  const inArguments = symbol.flags & ts.SymbolFlags.Interface ? deferred(expansion) : expansion;
   const args =
     (node as TS.TypeReferenceNode).typeArguments?.map((it) =>
-      writtenWithComment(session, it, scope, expansion),
+      writtenWithComment(session, it, scope, inArguments),
     ) ?? [];
   return followSymbol(session, symbol, args, expansion);
 }
@@ -316,16 +323,15 @@ function followIndex(
   scope: Scope,
   expansion: Expansion,
 ): Origin[] | undefined {
-  const keys = follow(session, node.indexType, scope, expansion).map(typeOfOrigin);
+  const index = follow(session, node.indexType, scope, expansion);
+  const keys = index.map(typeOfOrigin);
   const found = follow(session, node.objectType, scope, expansion).flatMap((object) =>
     keys.map((key) => key && lookUp(session, object, key)),
   );
   if (found.includes(undefined)) return undefined;
   const origins = found.flat() as Origin[];
-  // In a mapped type, `T[K]` is the same field again; anywhere else it only lends its type.
-  const isSameField =
-    ts.isTypeReferenceNode(node.indexType) && ts.findAncestor(node, ts.isMappedTypeNode);
-  return isSameField ? origins : mapDocs(origins, withoutFieldTags);
+  if (index.every((it) => it.isMappedKey)) return origins;
+  return mapDocs(origins, withoutFieldTags).map((it) => ({ ...it, isMappedKey: undefined }));
 }
 
 function followKeyof(session: Session, operand: Origin[]): Origin[] | undefined {

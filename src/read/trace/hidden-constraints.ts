@@ -1,4 +1,4 @@
-// Where syntax cannot be followed, the constraints that it mentions are listed, so that none is lost unnoticed.
+// Where syntax cannot be followed, the constraints and @ignore tags that it mentions are listed, so that none is lost unnoticed.
 import { isConstraining } from "../comments/docs.js";
 import { referenceName } from "../compiler/syntax.js";
 import { typeOfOrigin, type Origin, type Scope, type HiddenConstraint } from "./origin.js";
@@ -37,7 +37,7 @@ export const constraintsInNode = perSession(
 function constraintOn(session: Session, declaration: TS.NamedDeclaration): HiddenConstraint[] {
   return session
     .peekDocs(declaration)
-    .filter(isConstraining)
+    .filter((doc) => doc.ignore ?? isConstraining(doc))
     .map((doc) => ({
       name: declaration.name!.getText(),
       doc,
@@ -70,11 +70,9 @@ export function constraintsIn(
 export function constraintsInOrigins(session: Session, origins: Origin[]): HiddenConstraint[] {
   const all = origins.flatMap(({ docs, parts, widerTypes }) =>
     parts.flatMap(({ type, node, symbol, args, scope, hiddenConstraints }) => [
-      ...(type
-        ? docs
-            .filter(isConstraining)
-            .map((doc) => ({ name: "one of the types that it is made from", doc, type }))
-        : []),
+      ...docs
+        .filter(isConstraining)
+        .map((doc) => ({ name: "one of the types that it is made from", doc, type })),
       ...(hiddenConstraints ?? constraintsIn(session, node, scope)),
       ...(args?.flatMap((it) => it.hiddenConstraints()) ?? []),
       ...(widerTypes ? constraintsInOrigins(session, widerTypes.flat()) : []),

@@ -2,7 +2,7 @@
 import { follow } from "./follow.js";
 import { intersect } from "./intersect.js";
 import { bodyOf, fieldOf, indexOf, mappedNode, mappedSource, mappedValue } from "./fields.js";
-import { known, NO_SCOPE, typeOfOrigin, withDocs, type Origin, type Part } from "./origin.js";
+import { mappedKey, NO_SCOPE, typeOfOrigin, withDocs, type Origin, type Part } from "./origin.js";
 import type { Session } from "../session.js";
 import { sourceOf, ts, type TS } from "../compiler/ts.js";
 import { isArraySymbol, keyText } from "../compiler/questions.js";
@@ -30,7 +30,9 @@ function itemsOfPart(
     return mappedValue(
       session,
       part,
-      known(index === undefined ? checker.getNumberType() : checker.getNumberLiteralType(index)),
+      mappedKey(
+        index === undefined ? checker.getNumberType() : checker.getNumberLiteralType(index),
+      ),
     );
   }
   if (part.hiddenConstraints && type && checker.isArrayLikeType(type))
@@ -95,19 +97,21 @@ function checkSpread(session: Session, element: TS.Node, origins: Origin[]): voi
   });
 }
 
+export function isList(session: Session, origin: Origin): boolean {
+  return origin.parts.some((part) => {
+    if (part.type) return session.checker.isArrayLikeType(part.type);
+    const source = mappedNode(part) && mappedSource(session, part);
+    return source
+      ? isList(session, source)
+      : isArraySymbol(part.symbol) ||
+          (!!part.node && (!!part.args || ts.isTupleTypeNode(part.node)));
+  });
+}
+
 /** `T[K]` for one key. */
 export function lookUp(session: Session, origin: Origin, key: TS.Type): Origin[] | undefined {
   const name = keyText(key);
-  const isList = (it: Origin): boolean =>
-    it.parts.some((part) => {
-      if (part.type) return session.checker.isArrayLikeType(part.type);
-      const source = mappedNode(part) && mappedSource(session, part);
-      return source
-        ? isList(source)
-        : isArraySymbol(part.symbol) ||
-            (!!part.node && (!!part.args || ts.isTupleTypeNode(part.node)));
-    });
-  if (isList(origin)) {
+  if (isList(session, origin)) {
     if (name === undefined) return itemsOf(session, origin);
     return /^\d+$/.test(name) ? itemsOf(session, origin, Number(name)) : undefined;
   }

@@ -67,8 +67,9 @@ function both({ checker }: Session, a: Origin, b: Origin): Origin[] {
           (!!(wide.flags & PRIMITIVE) &&
             !(narrow.flags & ts.TypeFlags.Object) &&
             checker.isTypeAssignableTo(narrow, wide));
-    if (isWithin(x, y)) return [{ ...a, docs, widerTypes, uncertain }];
-    if (isWithin(y, x)) return [{ ...b, docs, widerTypes, uncertain }];
+    const isMappedKey = a.isMappedKey ?? b.isMappedKey;
+    if (isWithin(x, y)) return [{ ...a, docs, widerTypes, uncertain, isMappedKey }];
+    if (isWithin(y, x)) return [{ ...b, docs, widerTypes, uncertain, isMappedKey }];
     if (isNullish(x) || isNullish(y) || (x.flags & PRIMITIVE && y.flags & PRIMITIVE)) return [];
   }
   if ((x && x === y && areAlike(a, b)) || isWide(x) || isWide(y))

@@ -1,11 +1,13 @@
 // Pairs the members of a checked union with the origins that they were written as.
 import { areAlike } from "./alike.js";
-import { keysOf } from "./fields.js";
+import { keysOf, mappedSource } from "./fields.js";
+import { isList } from "./indexed-access.js";
 import { possibleKeysOfPart } from "./possible-keys.js";
 import { inStableOrder } from "./stable-order.js";
+import { isRest } from "./tuples.js";
 import { untraceable, originOf, typeOfOrigin, withType, type Origin, type Part } from "./origin.js";
 import { isConstraining } from "../comments/docs.js";
-import type { Session } from "../session.js";
+import { perSession, type Session } from "../session.js";
 import { constraintsInOrigins } from "./hidden-constraints.js";
 import { idOf, ts, type TS } from "../compiler/ts.js";
 import { instantiationOf } from "../compiler/internals.js";
@@ -135,17 +137,29 @@ function constituentFor(
     return loosely ? pieces.find((piece) => isEquivalent(checker, piece, type)) : undefined;
   }
   return pieces.find((piece) => {
-    const isList = checker.isArrayType(piece) || checker.isTupleType(piece);
+    const isListPiece = checker.isArrayType(piece) || checker.isTupleType(piece);
     if (args)
       return (
         (symbol ? piece.symbol === symbol : checker.isArrayType(piece)) &&
         (loosely || hasArguments(session, piece, part))
       );
     if (!node) return false;
-    if (ts.isTupleTypeNode(node) || (ts.isMappedTypeNode(node) && isList)) return isList;
+    if (ts.isTupleTypeNode(node))
+      return loosely || (node.elements.length && node.elements.every(isRest))
+        ? isListPiece
+        : checker.isTupleType(piece);
+    if (ts.isMappedTypeNode(node) && isListPiece) {
+      const source = mappedSource(session, part);
+      return (
+        loosely ||
+        !source ||
+        source.parts.some((it) => it.hiddenConstraints) ||
+        isList(session, source)
+      );
+    }
     return (
       piece.symbol?.declarations?.includes(node as TS.Declaration) &&
-      (loosely || (hasKeys(session, piece, part) && hasBindings(session, piece, part)))
+      (loosely || isInstance(session, piece, part))
     );
   });
 }
@@ -158,6 +172,16 @@ function hasArguments({ checker }: Session, type: TS.Type, { args }: Part): bool
   return args!.every((it, i) => !actual[i] || couldBe(it.origins(), actual[i]));
 }
 
+const instances = perSession((_session: Session, _part: Part) => new Map<TS.Type, boolean>());
+
+/** Kept, since each level of nested helpers asks about all those below it. */
+function isInstance(session: Session, type: TS.Type, part: Part): boolean {
+  const known = instances(session, part);
+  if (!known.has(type))
+    known.set(type, hasKeys(session, type, part) && hasBindings(session, type, part));
+  return known.get(type)!;
+}
+
 function hasKeys(session: Session, type: TS.Type, part: Part): boolean {
   const { sure, isOpen } = possibleKeysOfPart(session, part);
   const listed = new Set(keysOf(session, originOf(part)));
@@ -168,18 +192,33 @@ function hasKeys(session: Session, type: TS.Type, part: Part): boolean {
 }
 
 /** Tells apart the instances of one object type that a distributive type has made. */
-function hasBindings({ checker }: Session, type: TS.Type, { scope }: Part): boolean {
+function hasBindings(session: Session, type: TS.Type, { scope }: Part): boolean {
+  const { checker } = session;
   const written = [...(scope?.bindings.values() ?? [])].flatMap((it) =>
     it.origins().map(typeOfOrigin),
   );
   const actual = instantiationOf(type).flatMap((it) => alternativesOf(it.argument));
-  if (written.includes(undefined) || !actual.length) return true;
+  if (written.includes(undefined))
+    return instantiationOf(type).every(({ parameter, argument }) => {
+      const origins = scope!.bindings.get(parameter.symbol)?.origins();
+      const objects = alternativesOf(argument).filter((it) => it.isIntersection());
+      return (
+        !origins || objects.every((it) => origins.some((own) => couldDescribe(session, own, it)))
+      );
+    });
+  if (!actual.length) return true;
   const same = new Set(written);
   return actual.every(
     (it) =>
       same.has(it) ||
       it.flags & ts.TypeFlags.TypeParameter ||
       written.some((own) => isEquivalent(checker, own!, it)),
+  );
+}
+
+function couldDescribe(session: Session, { parts }: Origin, type: TS.Type): boolean {
+  return parts.every(
+    (part) => part.hiddenConstraints ?? constituentFor(session, part, type, false),
   );
 }
 

@@ -18,6 +18,8 @@ export interface Origin {
   uncertain?: boolean;
   /** What it was also declared as, such as a base type's field. Their constraints hold too. */
   widerTypes?: Origin[][] | undefined;
+  /** It is the `K` of a mapped type, so `T[K]` is a field again and not only its type. */
+  isMappedKey?: boolean | undefined;
   /** Of the `Rest` in `[infer First, ...infer Rest]`, which is written nowhere as a tuple. */
   elements?: Elements;
 }
@@ -50,7 +52,8 @@ export interface Expansion {
 export interface HiddenConstraint {
   name: string;
   doc: Doc;
-  type: TS.Type;
+  /** None for a container that is written inside a generic type. */
+  type: TS.Type | undefined;
 }
 
 /** A type as written, which is followed only when it is asked for. */
@@ -92,8 +95,9 @@ export function withType(part: Part, type: TS.Type): Part {
   return { type, node, symbol, args, scope, expansion, hiddenConstraints };
 }
 
-export function known(type: TS.Type): WrittenType {
-  const origins = [originOf({ type })];
+/** The key that a mapped type has got to. */
+export function mappedKey(type: TS.Type): WrittenType {
+  const origins = [{ ...originOf({ type }), isMappedKey: true }];
   return { origins: () => origins, hiddenConstraints: () => [] };
 }
 
