@@ -197,12 +197,13 @@ test("where @ignore cannot be traced, the type is refused", async () => {
   ]);
 });
 
-test.each(["Rebuilt", "F.ReadonlyDeep", "F.Jsonify", "F.RequiredDeep"])(
+test.each(["Rebuilt", "Patch", "F.ReadonlyDeep", "F.Jsonify", "F.RequiredDeep"])(
   "a list and its items keep their constraints in %s",
   async (helper) => {
     const T = await outputOf(
       `${helper}<{ /** @maxItems 1 */ a: { e: Email }[]; b: string[] }>`,
       `import type * as F from "type-fest"; ${EMAIL}
+       type Patch<T> = { [K in keyof T]?: T[K] extends Array<infer U> ? Array<Patch<U>> : T[K] };
        type Rebuilt<T> = T extends (infer U)[] ? Rebuilt<U>[] : T extends object ? { [K in keyof T]: Rebuilt<T[K]> } : T;`,
       { packages: true },
     );

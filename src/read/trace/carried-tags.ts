@@ -2,21 +2,26 @@
 // Some tags of what it was given still hold for that result.
 import { ignoreOnly, isConstraining } from "../comments/docs.js";
 import { itemsOf } from "./indexed-access.js";
-import { withDocs, type Origin } from "./origin.js";
+import { typeOfOrigin, withDocs, type Origin } from "./origin.js";
 import type { Session } from "../session.js";
 import { ts } from "../compiler/ts.js";
-import { builtinName } from "../compiler/questions.js";
+import { builtinName, isNullish } from "../compiler/questions.js";
 
 /** A recursive type has collections at every level. */
 const MAX_LEVELS = 4;
 
 /** `@ignore` holds for whatever is made of a field, and a collection's constraints for one that nests as deeply. */
-export function withCarriedTags(session: Session, source: Origin, results: Origin[]): Origin[] {
-  const tagged = source.docs.filter((doc) => doc.ignore ?? isConstraining(doc));
+export function withCarriedTags(session: Session, given: Origin[], results: Origin[]): Origin[] {
+  const sources = given.filter(
+    (it) => !isNullish(typeOfOrigin(it) ?? session.checker.getAnyType()),
+  );
+  const tagged = (sources[0]?.docs ?? []).filter(
+    (doc) => (doc.ignore ?? isConstraining(doc)) && sources.every((it) => it.docs.includes(doc)),
+  );
   if (!tagged.length) return results;
   return results.flatMap((result) => {
     const lacking = tagged.filter((doc) => !result.docs.includes(doc));
-    if (lacking.some(isConstraining) && nestsAlike(session, source, result))
+    if (lacking.some(isConstraining) && sources.some((it) => nestsAlike(session, it, result)))
       return withDocs([result], lacking);
     return withDocs([result], lacking.filter((doc) => doc.ignore).map(ignoreOnly));
   });

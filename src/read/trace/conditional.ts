@@ -44,16 +44,15 @@ export function followConditional(
         : follow(session, node.trueType, withInferred(session, node, scope, checked), next)),
       ...(holds ? [] : follow(session, node.falseType, scope, next)),
     ];
-    return holds === undefined ? asUncertain(origins) : origins;
+    return withCarriedTags(session, checked, holds === undefined ? asUncertain(origins) : origins);
   };
   const origins =
-    distribute(session, node.checkType, outer, (scope, alternative) => {
+    distribute(session, node.checkType, outer, (scope, alternative) =>
       // Whether or not it is there, its branch is the same.
-      const results = alternative.uncertain
+      alternative.uncertain
         ? asUncertain(branches(scope, [{ ...alternative, uncertain: false }]))
-        : branches(scope, [alternative]);
-      return withCarriedTags(session, alternative, results);
-    }) ?? branches(outer, follow(session, node.checkType, outer, expansion));
+        : branches(scope, [alternative]),
+    ) ?? branches(outer, follow(session, node.checkType, outer, expansion));
   return origins.filter((it) => it.uncertain).length > MAX_UNDECIDED ? undefined : origins;
 }
 
