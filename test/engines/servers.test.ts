@@ -208,14 +208,14 @@ describe.each(Object.keys(SERVERS))("%s", (serverName) => {
       "Where to.",
       "d{5}",
       "crates",
-      "then: Step[]",
+      "then:Step[]",
       "latitude",
       "=17",
       "5000",
       "email",
       "größe",
-      "[key: string]: string",
-      "base?: string",
+      "[key:string]:string",
+      "base?:string",
     ])
       expect(JSON.stringify(shown)).toContain(part);
   });
