@@ -225,6 +225,11 @@ export function isConstraining(doc: Doc): boolean {
   return doc.constraints.length > 0 || !!doc.depth;
 }
 
+/** Whether to lose it would let a wrong value in, or a hidden one out. */
+export function mustBeTraced(doc: Doc): boolean {
+  return isConstraining(doc) || !!doc.ignore;
+}
+
 const variants = new WeakMap<Doc, Map<string, Doc>>();
 
 /** The same `Doc` object each time, since docs are compared by identity. */

@@ -8,7 +8,7 @@ import {
 import type { Place } from "./containers.js";
 import { isConstraining, type Doc } from "../comments/docs.js";
 import { isEquivalent, type Match } from "../trace/match.js";
-import { typeOfOrigin, type Origin } from "../trace/origin.js";
+import { isNullishOrigin, typeOfOrigin, type Origin } from "../trace/origin.js";
 import type { Session } from "../session.js";
 import { sourceOf, ts, type TS } from "../compiler/ts.js";
 import { alternativesOf, isNullish, PRIMITIVE } from "../compiler/questions.js";
@@ -126,9 +126,4 @@ function withPlaceholders(type: TS.Type): TS.Type[] {
   return type.flags & ts.TypeFlags.TemplateLiteral
     ? [type, ...(type as TS.TemplateLiteralType).types.flatMap(withPlaceholders)]
     : [type];
-}
-
-export function isNullishOrigin(origin: Origin): boolean {
-  const type = typeOfOrigin(origin);
-  return !!type && isNullish(type);
 }

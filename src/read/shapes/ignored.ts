@@ -1,9 +1,8 @@
 // Whether a field is tagged `@ignore`, on itself or on the field that a mapped type took its value from.
 import type { Doc } from "../comments/docs.js";
 import type { WrittenField } from "../trace/fields.js";
-import type { Origin } from "../trace/origin.js";
+import { isNullishOrigin, type Origin } from "../trace/origin.js";
 import type { Session } from "../session.js";
-import { isNullishOrigin } from "./applied-tags.js";
 
 const tagOf = ({ docs }: Pick<Origin, "docs">): Doc | undefined => docs.find((doc) => doc.ignore);
 

@@ -10,18 +10,13 @@ import {
   type Shape,
 } from "../../model/shape.js";
 import { inheritConstraints } from "../trace/wider-types.js";
-import {
-  checkHiddenConstraints,
-  constraintsFor,
-  isNullishOrigin,
-  reportUnapplied,
-} from "./applied-tags.js";
+import { checkHiddenConstraints, constraintsFor, reportUnapplied } from "./applied-tags.js";
 import { describe, meaningOf, mergeMembers, type Alternative } from "./members.js";
 import { containerOf, type Place } from "./containers.js";
 import { codecsFor, includesAll, type DeclaredCodec } from "./codecs.js";
 import { isConstraining, withoutDescription, type Doc } from "../comments/docs.js";
 import { matchOrigins, type Match } from "../trace/match.js";
-import { typeOfOrigin, type Origin } from "../trace/origin.js";
+import { isNullishOrigin, typeOfOrigin, type Origin } from "../trace/origin.js";
 import { leavesNothing, membersToLeaveOut, noteLeftOut } from "./data-only.js";
 import { impossibleMembers } from "./impossible.js";
 import { isAnyJson, isNull } from "./json-unions.js";

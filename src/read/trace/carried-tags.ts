@@ -1,22 +1,20 @@
 // A conditional type may build its result anew, as in `T extends (infer U)[] ? Deep<U>[] : T`.
 // Some tags of what it was given still hold for that result.
-import { ignoreOnly, isConstraining } from "../comments/docs.js";
+import { ignoreOnly, isConstraining, mustBeTraced } from "../comments/docs.js";
 import { itemsOf } from "./indexed-access.js";
-import { typeOfOrigin, withDocs, type Origin } from "./origin.js";
+import { isNullishOrigin, withDocs, type Origin } from "./origin.js";
 import type { Session } from "../session.js";
 import { ts } from "../compiler/ts.js";
-import { builtinName, isNullish } from "../compiler/questions.js";
+import { builtinName } from "../compiler/questions.js";
 
 /** A recursive type has collections at every level. */
 const MAX_LEVELS = 4;
 
 /** `@ignore` holds for whatever is made of a field, and a collection's constraints for one that nests as deeply. */
 export function withCarriedTags(session: Session, given: Origin[], results: Origin[]): Origin[] {
-  const sources = given.filter(
-    (it) => !isNullish(typeOfOrigin(it) ?? session.checker.getAnyType()),
-  );
+  const sources = given.filter((it) => !isNullishOrigin(it));
   const tagged = (sources[0]?.docs ?? []).filter(
-    (doc) => (doc.ignore ?? isConstraining(doc)) && sources.every((it) => it.docs.includes(doc)),
+    (doc) => mustBeTraced(doc) && sources.every((it) => it.docs.includes(doc)),
   );
   if (!tagged.length) return results;
   return results.flatMap((result) => {

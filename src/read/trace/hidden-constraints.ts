@@ -1,5 +1,5 @@
 // Where syntax cannot be followed, the constraints and @ignore tags that it mentions are listed, so that none is lost unnoticed.
-import { isConstraining } from "../comments/docs.js";
+import { isConstraining, mustBeTraced } from "../comments/docs.js";
 import { referenceName } from "../compiler/syntax.js";
 import { typeOfOrigin, type Origin, type Scope, type HiddenConstraint } from "./origin.js";
 import { perSession, type Session } from "../session.js";
@@ -37,7 +37,7 @@ export const constraintsInNode = perSession(
 function constraintOn(session: Session, declaration: TS.NamedDeclaration): HiddenConstraint[] {
   return session
     .peekDocs(declaration)
-    .filter((doc) => doc.ignore ?? isConstraining(doc))
+    .filter(mustBeTraced)
     .map((doc) => ({
       name: declaration.name!.getText(),
       doc,

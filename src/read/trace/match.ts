@@ -5,7 +5,15 @@ import { isList } from "./indexed-access.js";
 import { possibleKeysOfPart } from "./possible-keys.js";
 import { inStableOrder } from "./stable-order.js";
 import { isRest } from "./tuples.js";
-import { untraceable, originOf, typeOfOrigin, withType, type Origin, type Part } from "./origin.js";
+import {
+  isNullishOrigin,
+  untraceable,
+  originOf,
+  typeOfOrigin,
+  withType,
+  type Origin,
+  type Part,
+} from "./origin.js";
 import { isConstraining } from "../comments/docs.js";
 import { perSession, type Session } from "../session.js";
 import { constraintsInOrigins } from "./hidden-constraints.js";
@@ -260,9 +268,7 @@ function foldedLiteral(
 }
 
 function fallbackOrigin(session: Session, member: TS.Type, origins: Origin[]): Origin {
-  const present = origins.filter(
-    (it) => !isNullish(typeOfOrigin(it) ?? session.checker.getAnyType()),
-  );
+  const present = origins.filter((it) => !isNullishOrigin(it));
   const docs = present[0]?.docs.filter((doc) => present.every((it) => it.docs.includes(doc))) ?? [];
   const hiddenConstraints = isNullish(member) ? [] : constraintsInOrigins(session, origins);
   return withTypes({ ...originOf({ hiddenConstraints }), docs }, member);

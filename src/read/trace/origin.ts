@@ -1,6 +1,7 @@
 // The checker forgets how a type was written: `Email` arrives as `string`, and unions lose their
 // order. These structures keep the written form beside each checked type.
 import type { Doc } from "../comments/docs.js";
+import { isNullish } from "../compiler/questions.js";
 import type { TS } from "../compiler/ts.js";
 
 /** One alternative of a written type, once unions, aliases and type parameters are resolved. */
@@ -126,4 +127,9 @@ export function mapDocs(origins: Origin[], change: (doc: Doc) => Doc): Origin[] 
 
 export function typeOfOrigin({ parts }: Origin): TS.Type | undefined {
   return parts.length === 1 ? parts[0]!.type : undefined;
+}
+
+export function isNullishOrigin(origin: Origin): boolean {
+  const type = typeOfOrigin(origin);
+  return !!type && isNullish(type);
 }
