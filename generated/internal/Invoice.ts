@@ -30,18 +30,24 @@ function readLine(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readLine))
     return rt.mismatch(v, c, key, "an object", readLine);
+  let count = 0;
+  for (const k in v)
+    if (k === "description" || k === "quantity" || k === "unitPrice") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {
     description: typeof (x = v["description"]) === "string" ? x : rt.string(x, c, "description"),
-    quantity: (x = v["quantity"]) == null ? 1 : readLineQuantity(x, c, "quantity"),
+    quantity: (x = v["quantity"]) === null || x === undefined
+      ? 1
+      : readLineQuantity(x, c, "quantity"),
     unitPrice: readCents(v["unitPrice"], c, "unitPrice"),
   };
-  let count = 0;
-  for (const k in v)
-    if (k === "description" || k === "quantity" || k === "unitPrice") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["description", "quantity", "unitPrice"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -62,17 +68,21 @@ function readInvoiceTaxesEntry(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readInvoiceTaxesEntry))
     return rt.mismatch(v, c, key, "an object", readInvoiceTaxesEntry);
+  let count = 0;
+  for (const k in v)
+    if (k === "key" || k === "value") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {
     key: typeof (x = v["key"]) === "string" ? x : rt.string(x, c, "key"),
     value: readCents(v["value"], c, "value"),
   };
-  let count = 0;
-  for (const k in v)
-    if (k === "key" || k === "value") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["key", "value"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -103,16 +113,20 @@ function readPaymentCard(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readPaymentCard))
     return rt.mismatch(v, c, key, "an object", readPaymentCard);
+  let count = 0;
+  for (const k in v)
+    if (k === "method" || k === "last4") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   const out: rt.Fields = {
     method: readPaymentCardMethod(v["method"], c, "method"),
     last4: readPaymentCardLast4(v["last4"], c, "last4"),
   };
-  let count = 0;
-  for (const k in v)
-    if (k === "method" || k === "last4") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["method", "last4"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -125,16 +139,20 @@ function readPaymentTransfer(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readPaymentTransfer))
     return rt.mismatch(v, c, key, "an object", readPaymentTransfer);
+  let count = 0;
+  for (const k in v)
+    if (k === "method" || k === "iban") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   const out: rt.Fields = {
     method: readPaymentTransferMethod(v["method"], c, "method"),
     iban: rt.string(v["iban"], c, "iban"),
   };
-  let count = 0;
-  for (const k in v)
-    if (k === "method" || k === "iban") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["method", "iban"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -157,6 +175,18 @@ function readInvoice(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readInvoice))
     return rt.mismatch(v, c, key, "an object", readInvoice);
+  let count = 0;
+  for (const k in v)
+    if (k === "number" ||
+      k === "issued" ||
+      k === "status" ||
+      k === "lines" ||
+      k === "taxes" ||
+      k === "payment") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {
@@ -166,17 +196,10 @@ function readInvoice(v: any, c: rt.Context, key: rt.Key): unknown {
     lines: readInvoiceLines(v["lines"], c, "lines"),
     taxes: readInvoiceTaxes(v["taxes"], c, "taxes"),
   };
-  if ((x = v["payment"]) != null) out["payment"] = readPayment(x, c, "payment");
-  let count = 0;
-  for (const k in v)
-    if (k === "number" ||
-      k === "issued" ||
-      k === "status" ||
-      k === "lines" ||
-      k === "taxes" ||
-      k === "payment") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if ((x = v["payment"]) !== null && x !== undefined)
+    out["payment"] = readPayment(x, c, "payment");
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["number", "issued", "status", "lines", "taxes", "payment"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -195,6 +218,18 @@ function readInvoicePlain(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readInvoicePlain))
     return rt.mismatch(v, c, key, "an object", readInvoicePlain);
+  let count = 0;
+  for (const k in v)
+    if (k === "number" ||
+      k === "issued" ||
+      k === "status" ||
+      k === "lines" ||
+      k === "taxes" ||
+      k === "payment") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {
@@ -204,17 +239,10 @@ function readInvoicePlain(v: any, c: rt.Context, key: rt.Key): unknown {
     lines: readInvoiceLines(v["lines"], c, "lines"),
     taxes: readInvoiceTaxesPlain(v["taxes"], c, "taxes"),
   };
-  if ((x = v["payment"]) != null) out["payment"] = readPayment(x, c, "payment");
-  let count = 0;
-  for (const k in v)
-    if (k === "number" ||
-      k === "issued" ||
-      k === "status" ||
-      k === "lines" ||
-      k === "taxes" ||
-      k === "payment") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if ((x = v["payment"]) !== null && x !== undefined)
+    out["payment"] = readPayment(x, c, "payment");
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["number", "issued", "status", "lines", "taxes", "payment"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }

@@ -31,13 +31,17 @@ function readNull(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readNull))
     return rt.mismatch(v, c, key, "an object", readNull);
-  const mark = c.notes.length;
-  readNullNull(v["__null"], c, "__null");
   let count = 0;
   for (const k in v)
     if (k === "__null") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+    else {
+      count = 0;
+      break;
+    }
+  const mark = c.notes.length;
+  readNullNull(v["__null"], c, "__null");
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["__null"]);
   return rt.leave(c, mark, key, null);
 }
 
@@ -63,6 +67,17 @@ function readNewOrder(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readNewOrder))
     return rt.mismatch(v, c, key, "an object", readNewOrder);
+  let count = 0;
+  for (const k in v)
+    if (k === "customer" ||
+      k === "items" ||
+      k === "total" ||
+      k === "shipping" ||
+      k === "placed") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {
@@ -71,16 +86,10 @@ function readNewOrder(v: any, c: rt.Context, key: rt.Key): unknown {
     total: readDecimal(v["total"], c, "total"),
     placed: readDate(v["placed"], c, "placed"),
   };
-  if ((x = v["shipping"]) != null) out["shipping"] = readNewOrderShipping(x, c, "shipping");
-  let count = 0;
-  for (const k in v)
-    if (k === "customer" ||
-      k === "items" ||
-      k === "total" ||
-      k === "shipping" ||
-      k === "placed") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if ((x = v["shipping"]) !== null && x !== undefined)
+    out["shipping"] = readNewOrderShipping(x, c, "shipping");
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["customer", "items", "total", "shipping", "placed"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -95,6 +104,17 @@ function readNewOrderAnthropic(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readNewOrderAnthropic))
     return rt.mismatch(v, c, key, "an object", readNewOrderAnthropic);
+  let count = 0;
+  for (const k in v)
+    if (k === "customer" ||
+      k === "items" ||
+      k === "total" ||
+      k === "shipping" ||
+      k === "placed") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {
@@ -105,15 +125,8 @@ function readNewOrderAnthropic(v: any, c: rt.Context, key: rt.Key): unknown {
   };
   if ((x = v["shipping"]) !== undefined)
     out["shipping"] = readNewOrderShippingAnthropic(x, c, "shipping");
-  let count = 0;
-  for (const k in v)
-    if (k === "customer" ||
-      k === "items" ||
-      k === "total" ||
-      k === "shipping" ||
-      k === "placed") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["customer", "items", "total", "shipping", "placed"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }

@@ -7,16 +7,20 @@ function readOutcome(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readOutcome))
     return rt.mismatch(v, c, key, "an object", readOutcome);
+  let count = 0;
+  for (const k in v)
+    if (k === "isReserved" || k === "message") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   const out: rt.Fields = {
     isReserved: rt.boolean(v["isReserved"], c, "isReserved"),
     message: rt.string(v["message"], c, "message"),
   };
-  let count = 0;
-  for (const k in v)
-    if (k === "isReserved" || k === "message") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["isReserved", "message"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }

@@ -19,18 +19,22 @@ function readPerson(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readPerson))
     return rt.mismatch(v, c, key, "an object", readPerson);
+  let count = 0;
+  for (const k in v)
+    if (k === "name" || k === "email" || k === "manager") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {
     name: rt.string(v["name"], c, "name"),
     manager: readStringOrNull(v["manager"], c, "manager"),
   };
-  if ((x = v["email"]) != null) out["email"] = readEmail(x, c, "email");
-  let count = 0;
-  for (const k in v)
-    if (k === "name" || k === "email" || k === "manager") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if ((x = v["email"]) !== null && x !== undefined) out["email"] = readEmail(x, c, "email");
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["name", "email", "manager"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }

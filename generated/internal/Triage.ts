@@ -13,16 +13,20 @@ function readTriage(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readTriage))
     return rt.mismatch(v, c, key, "an object", readTriage);
+  let count = 0;
+  for (const k in v)
+    if (k === "label" || k === "urgent") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   const out: rt.Fields = {
     label: readLabel(v["label"], c, "label"),
     urgent: rt.boolean(v["urgent"], c, "urgent"),
   };
-  let count = 0;
-  for (const k in v)
-    if (k === "label" || k === "urgent") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["label", "urgent"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }

@@ -25,6 +25,13 @@ function readCountStockResultEntry(v: any, c: rt.Context, key: rt.Key): unknown 
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readCountStockResultEntry))
     return rt.mismatch(v, c, key, "an object", readCountStockResultEntry);
+  let count = 0;
+  for (const k in v)
+    if (k === "key" || k === "value") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {
@@ -33,11 +40,8 @@ function readCountStockResultEntry(v: any, c: rt.Context, key: rt.Key): unknown 
       ? x
       : rt.number(x, c, "value"),
   };
-  let count = 0;
-  for (const k in v)
-    if (k === "key" || k === "value") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["key", "value"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -63,17 +67,22 @@ function readReserveArguments(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readReserveArguments))
     return rt.mismatch(v, c, key, "an object", readReserveArguments);
+  let count = 0;
+  for (const k in v)
+    if (k === "item" || k === "count") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {
     item: rt.string(v["item"], c, "item"),
   };
-  if ((x = v["count"]) != null) out["count"] = readReserveArgumentsCount(x, c, "count");
-  let count = 0;
-  for (const k in v)
-    if (k === "item" || k === "count") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if ((x = v["count"]) !== null && x !== undefined)
+    out["count"] = readReserveArgumentsCount(x, c, "count");
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["item", "count"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -82,6 +91,13 @@ function readReserveResult(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readReserveResult))
     return rt.mismatch(v, c, key, "an object", readReserveResult);
+  let count = 0;
+  for (const k in v)
+    if (k === "reservedFor" || k === "left") count++;
+    else {
+      count = 0;
+      break;
+    }
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {
@@ -90,11 +106,8 @@ function readReserveResult(v: any, c: rt.Context, key: rt.Key): unknown {
       ? x
       : rt.number(x, c, "left"),
   };
-  let count = 0;
-  for (const k in v)
-    if (k === "reservedFor" || k === "left") count++;
-    else rt.unknownKey(v, c, k);
-  c.keys += count;
+  if (count) c.keys += count;
+  else rt.closed(v, c, ["reservedFor", "left"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }

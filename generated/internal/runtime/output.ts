@@ -143,6 +143,7 @@ function create<T, Built extends Target, Names extends string>(
   const { name, description, targets } = definition;
   let type: NamedForm | undefined;
   let plainForm: Form | undefined;
+  let write: Writer | undefined;
   let others: Partial<Record<Target, OutputType<T, Built, Names>>> | undefined;
   const named = (): NamedForm => (type ??= { name, form: filled(variant, target) });
   const spoken = (): Form => named().form;
@@ -187,17 +188,8 @@ function create<T, Built extends Target, Names extends string>(
         `${name} has no alias ${unknown} that is tagged @choices.`,
       );
     },
-    toValue(value, options) {
-      const form = spoken();
-      const c = createContext(undefined, choices);
-      c.typed = options?.strip ? { strip: true, toJson } : { strip: false };
-      return encode(
-        read,
-        parse(formOf(definition, "plain").read, value, c),
-        tableOf(form),
-        form.optionalKeys ?? "in-place",
-      ) as Json;
-    },
+    toValue: (value, options) =>
+      (write ??= writerOf(spoken(), formOf(definition, "plain")))(value, options),
     refine: (step) => create({ ...variant, refinements: [...refinements, step] }),
     for(other) {
       // Kept, since a toolbox asks on each call.
@@ -206,6 +198,18 @@ function create<T, Built extends Target, Names extends string>(
       const fix = `Add it to --target; built so far: ${targets.join(", ")}.`;
       throw new StructuredError("config", `${name} was not built for "${other}". ${fix}`);
     },
+  };
+}
+
+type Writer = (value: unknown, options?: WriteOptions) => Json;
+
+function writerOf(form: Form, plain: Form): Writer {
+  const { read, choices, optionalKeys = "in-place" } = form;
+  const table = tableOf(form);
+  return (value, options) => {
+    const c = createContext(undefined, choices);
+    c.typed = options?.strip ? { strip: true, toJson } : { strip: false };
+    return encode(read, parse(plain.read, value, c), table, optionalKeys) as Json;
   };
 }
 

@@ -96,22 +96,28 @@ type NamesOf<Tools> = Tools extends Tool<any, never, never, infer Names> ? Names
 export function toolbox<Tools extends Tool<any, never>>(
   tools: readonly Tools[],
 ): Toolbox<ContextOf<Tools>, NamesOf<Tools>> {
-  const byName = new Map(tools.map((it) => [it.name, it]));
+  const byName = named(tools);
   const repeated = tools.find((it) => byName.get(it.name) !== it);
   if (repeated) throw new StructuredError("config", `Two tools are named ${repeated.name}.`);
   return create(tools, undefined) as Toolbox<never> as Toolbox<ContextOf<Tools>, NamesOf<Tools>>;
 }
+
+type ByName = ReadonlyMap<string, Tool<any, never>>;
+
+const named = (tools: readonly Tool<any, never>[]): ByName =>
+  new Map(tools.map((it) => [it.name, it]));
 
 function create(
   tools: readonly Tool<any, never>[],
   given: { context: unknown } | undefined,
 ): unknown {
   const ready = given ? tools.map((it) => withContext(it, given.context)) : tools;
+  const byName = named(ready);
   const box: Toolbox<unknown, string> = {
     tools: ready as Toolbox<unknown, string>["tools"],
     definitions: (client, constraint = "none", reserved = {}) =>
       definitionsOf(tools, formFor(client, constraint), constraint, reserved),
-    dispatch: (call) => dispatch(ready, call),
+    dispatch: (call) => dispatch(byName, call),
     with: (context) => create(tools, { context }) as Toolbox<unknown, string>,
     withChoices(lists: ChoiceLists) {
       const unknown = Object.keys(lists).find(
@@ -166,17 +172,16 @@ function spend(budget: Budget, spent: Map<string, number>): boolean {
   return true;
 }
 
-async function dispatch(tools: readonly Tool<any, never>[], call: ToolCall): Promise<ToolResult> {
-  const refuse = (error: StructuredError, content = error.feedback()): ToolResult => ({
-    role: "tool",
-    call,
-    content,
-    error,
-  });
-  const found = tools.find((it) => it.name === call.name);
+function refuse(call: ToolCall, error: StructuredError, content = error.feedback()): ToolResult {
+  return { role: "tool", call, content, error };
+}
+
+async function dispatch(tools: ByName, call: ToolCall): Promise<ToolResult> {
+  const found = tools.get(call.name);
   if (!found) {
-    const names = listed(tools.map((it) => it.name));
+    const names = listed(Array.from(tools.keys()));
     return refuse(
+      call,
       new StructuredError("invalid", `There is no tool named ${show(call.name)}; use ${names}.`),
     );
   }
@@ -186,16 +191,20 @@ async function dispatch(tools: readonly Tool<any, never>[], call: ToolCall): Pro
       `The tool ${found.name} needs a context. Give it with tools.with(context).`,
     );
   const args = readArguments(inForm(found.parameters, call.form ?? "plain"), call);
-  if (!args.ok) return refuse(args.error);
+  if (!args.ok) return refuse(call, args.error);
 
   let value: Json;
   try {
     value = await found.run(args.value);
   } catch (cause) {
     if (!isToolError(cause)) throw cause;
-    return refuse(new StructuredError("invalid", cause.message, [], { cause }), cause.message);
+    return refuse(
+      call,
+      new StructuredError("invalid", cause.message, [], { cause }),
+      cause.message,
+    );
   }
-  const content = typeof value === "string" ? value : JSON.stringify(value);
+  const content = typeof value === "object" ? JSON.stringify(value) : String(value);
   if (content.length > MAX_RESULT)
     throw new StructuredError(
       "limit",

@@ -18,7 +18,7 @@ import {
   type Shape,
 } from "../../model/shape.js";
 import { orList } from "../../text.js";
-import { jsonLiteral, list, pascalCase, stringLiteral } from "../code.js";
+import { jsonLiteral, list, pascalCase, stringLiteral, WIDTH } from "../code.js";
 
 /** Declares a constant of the module, and returns its name. */
 export type Constant = (suffix: string, code: string) => string;
@@ -34,7 +34,7 @@ export const ANY_READERS: Record<AnyKind, string> = {
 const INLINE_LITERALS = 8;
 
 /** It also notes a number that is large enough to have been rounded. */
-const IS_NUMBER = "rt.isNumber(v, c)";
+const numberTest = (v: string): string => `rt.isNumber(${v}, c)`;
 
 const isLarge = (value: Literal): boolean => typeof value === "number" && Math.abs(value) >= EXACT;
 
@@ -68,45 +68,61 @@ export function encoderOf(member: Member): string[] {
     : [];
 }
 
+/** Whether `testsOf` is all that reading the member takes. */
+export function isTakenAsItIs(member: Member): boolean {
+  return (
+    member.kind !== "ref" &&
+    member.kind !== "any" &&
+    !member.codec &&
+    !("into" in member && member.into)
+  );
+}
+
 /** Alternatives, any of which accepts `v` as it is. */
-export function testsOf(member: Member, constant: Constant): string[] {
+export function testsOf(member: Member, constant: Constant, v = "v"): string[] {
   switch (member.kind) {
     case "null":
-      return member.into ? [] : ["v === null"];
+      return member.into ? [] : [`${v} === null`];
     case "boolean":
-      return ['typeof v === "boolean"'];
+      return [`typeof ${v} === "boolean"`];
     case "enum": {
-      const tests = literalTests(member.values, constant);
-      return member.values.some(isLarge) ? tests.map((it) => `${it} && ${IS_NUMBER}`) : tests;
+      const tests = literalTests(member.values, constant, v);
+      return member.values.some(isLarge) ? tests.map((it) => `${it} && ${numberTest(v)}`) : tests;
     }
     case "string":
       return member.into
         ? []
         : [
-            ['typeof v === "string"', ...member.constraints.map((it) => testOf(it, constant))].join(
-              " && ",
-            ),
+            [
+              `typeof ${v} === "string"`,
+              ...member.constraints.map((it) => testOf(it, constant, v)),
+            ].join(" && "),
           ];
     case "number": {
-      const isNumber = member.constraints.some(narrows) ? [] : [IS_NUMBER];
+      const isNumber = member.constraints.some(narrows) ? [] : [numberTest(v)];
       const ordered = member.constraints.toSorted(
         (a, b) => Number(narrows(b)) - Number(narrows(a)),
       );
-      return [[...isNumber, ...ordered.map((it) => testOf(it, constant))].join(" && ")];
+      return [[...isNumber, ...ordered.map((it) => testOf(it, constant, v))].join(" && ")];
     }
     default:
       return [];
   }
 }
 
-function literalTests(values: readonly Literal[], constant: Constant): string[] {
-  if (values.length <= INLINE_LITERALS) return values.map((it) => `v === ${jsonLiteral(it)}`);
+function literalTests(values: readonly Literal[], constant: Constant, v: string): string[] {
+  if (values.length <= INLINE_LITERALS) return values.map((it) => `${v} === ${jsonLiteral(it)}`);
   const array = constant("Values", list("[", values.map(jsonLiteral), "]", 60));
-  return [`${constant("Set", `/* @__PURE__ */ rt.toSet(${array})`)}.has(v)`];
+  return [`${constant("Set", `/* @__PURE__ */ rt.toSet(${array})`)}.has(${v})`];
 }
 
-/** A test of `x` that spares the call of a reader, which would give it back as it is. `first` is its first mention. */
-export function shortcutOf(shape: Shape, first: string): string | undefined {
+export function anyOf(tests: string[]): string {
+  const parts = tests.length > 1 ? tests.map((it) => (it.includes("&&") ? `(${it})` : it)) : tests;
+  return parts.join(parts.join(" || ").length < WIDTH - 20 ? " || " : " ||\n  ");
+}
+
+/** A test that spares the call of a reader, which would give the value back as it is. `first` and `again` mention it. */
+export function shortcutOf(shape: Shape, first: string, again: string): string | undefined {
   if (shape.kind === "union" || shape.kind === "ref" || shape.codec) return undefined;
   if (shape.kind === "enum") {
     const [tag, second] = shape.values;
@@ -115,27 +131,27 @@ export function shortcutOf(shape: Shape, first: string): string | undefined {
   }
   if (readyReader(shape) !== `rt.${shape.kind}`) return undefined;
   const test = `typeof ${first} === "${shape.kind}"`;
-  return shape.kind === "number" ? `${test} && Math.abs(x) < 2 ** 53` : test;
+  return shape.kind === "number" ? `${test} && Math.abs(${again}) < 2 ** 53` : test;
 }
 
 const narrows = ({ keyword }: Constraint): boolean => CONSTRAINTS[keyword].check.kind === "narrow";
 
-function testOf({ keyword, value }: Constraint, constant: Constant): string {
+function testOf({ keyword, value }: Constraint, constant: Constant, v = "v"): string {
   const { check } = CONSTRAINTS[keyword];
   const literal = jsonLiteral(value);
   switch (check.kind) {
     case "compare":
-      return `v ${check.operator} ${literal}`;
+      return `${v} ${check.operator} ${literal}`;
     case "call":
-      return `rt.${check.test}(v${value === true ? "" : `, ${literal}`})`;
+      return `rt.${check.test}(${v}${value === true ? "" : `, ${literal}`})`;
     case "narrow":
-      return `rt.${check.test}(v)`;
+      return `rt.${check.test}(${v})`;
     case "choose":
-      return `rt.${check.tests[value as string]}(v)`;
+      return `rt.${check.tests[value as string]}(${v})`;
     case "compile":
-      return `${constant(pascalCase(keyword), `/* @__PURE__ */ rt.${check.compiler}(${literal})`)}.test(v)`;
+      return `${constant(pascalCase(keyword), `/* @__PURE__ */ rt.${check.compiler}(${literal})`)}.test(${v})`;
     case "choice":
-      return `rt.isChoice(v, c, ${literal})`;
+      return `rt.isChoice(${v}, c, ${literal})`;
     case "inspect":
       throw new Error(`@${keyword} is checked once the items are decoded.`);
   }

@@ -19,10 +19,11 @@ import {
   pascalCase,
   propertyKey,
   stringLiteral,
-  WIDTH,
 } from "../code.js";
+import { keyCount, keyList } from "./keys.js";
 import { access, assignment, isNarrow, PartReading } from "./parts.js";
 import { SELF, type Draft, type Drafting } from "./readers.js";
+import { isListedRow, rowLoop, rowOf } from "./rows.js";
 
 /** A container's code without the frame that they all share. */
 interface Parts {
@@ -33,14 +34,18 @@ interface Parts {
 }
 
 export function containerReader(container: Container, drafting: Drafting): Draft {
-  const reading = new PartReading(container, drafting);
+  const { graph } = drafting.form;
+  // A row's list does its common case, so its own reader can be short.
+  const testsInPlace = isNarrow(container) && !isListedRow(container, graph);
+  const isRepeated = container.kind === "array" || /\[\*?\]/.test(graph.paths.get(container) ?? "");
+  const reading = new PartReading(drafting, testsInPlace, isRepeated);
   const { opening, statements, result, layout } =
     container.kind === "array"
       ? arrayParts(container, drafting, reading)
       : container.kind === "tuple"
         ? tupleParts(container, drafting, reading)
         : objectParts(container, drafting, reading);
-  const isRecursive = drafting.form.graph.recursive.has(container);
+  const isRecursive = graph.recursive.has(container);
   const into = "into" in container ? [`into: "${container.into}"`] : [];
   return {
     body: [
@@ -85,11 +90,10 @@ const RESULTS = {
   nullable: "out.length ? out[0] : null",
 };
 
-function arrayParts(
-  { items, into, constraints }: ArrayShape,
-  { reader, hint, constant, typed }: Drafting,
-  reading: PartReading,
-): Parts {
+function arrayParts(array: ArrayShape, drafting: Drafting, reading: PartReading): Parts {
+  const { items, into, constraints } = array;
+  const { reader, hint, constant, typed } = drafting;
+  const row = rowOf(array);
   const item = reader(items, `${hint}${into === "map" || into === "record" ? "Entry" : "Item"}`);
   const unpacking =
     into === "set" || into === "map" ? [`if (rt.is${pascalCase(into)}(v)) v = rt.itemsOf(v);`] : [];
@@ -97,7 +101,9 @@ function arrayParts(
     opening: [...unpacking, arrayGuard(), ...wholeChecks(constraints, "v.length", constant)],
     statements: [
       `const out = Array${typed ? "<unknown>" : ""}(v.length);`,
-      `for (let i = 0; i < v.length; i++)\n${indent(`out[i] = ${reading.read(items, item, "v[i]", "i")};`)}`,
+      row
+        ? rowLoop(row, item, drafting)
+        : `for (let i = 0; i < v.length; i++)\n${indent(`out[i] = ${reading.read(items, item, "v[i]", "i")};`)}`,
       ...itemChecks(constraints),
     ],
     result: into ? RESULTS[into] : "out",
@@ -138,13 +144,12 @@ function objectParts(object: ObjectShape, drafting: Drafting, reading: PartReadi
   const readers = new Map(fields.map((field) => [field, readerOf(field, drafting)]));
   const value = (field: Field): string =>
     reading.value(field, readers.get(field)!, access(field.key), stringLiteral(field.key));
-  const keysOf = (some: readonly Field[], suffix = "Keys"): string => {
-    const keys = some.map((it) => stringLiteral(it.key));
-    return keys.length ? drafting.constant(suffix, list("[", keys, "]", 70)) : "[]";
-  };
+  const keysOf = (some: readonly Field[], suffix = "Keys"): string =>
+    some.length ? drafting.constant(suffix, keyList(some)) : "[]";
   const spread = fields.find((field) => field.spread);
   const own = fields.filter((field) => !field.spread);
 
+  const opening: string[] = [];
   const statements: string[] = [];
   let result = "out";
   // `undefined` travels as `null`, so its reader takes both; the key must be there all the same.
@@ -199,12 +204,12 @@ function objectParts(object: ObjectShape, drafting: Drafting, reading: PartReadi
       ),
     );
   } else if (!object.open) {
-    const more = ignored.length ? `, ${jsonLiteral(ignored)}` : "";
-    statements.push(
-      fields.length && isNarrow(object)
-        ? keyLoop(fields, more)
-        : `rt.closed(v, c, ${keysOf(fields)}${more});`,
-    );
+    const closing = (keys: string): string =>
+      list("rt.closed(", ["v", "c", keys, ...(ignored.length ? [jsonLiteral(ignored)] : [])], ");");
+    if (fields.length && reading.testsInPlace) {
+      opening.push(keyCount(fields, "v"));
+      statements.push(`if (count) c.keys += count;\nelse ${closing(keyList(fields))}`);
+    } else statements.push(closing(keysOf(fields)));
   } else {
     statements.push("c.unsure = true;");
     if (fields.length && fields.every((field) => field.optional))
@@ -220,6 +225,7 @@ function objectParts(object: ObjectShape, drafting: Drafting, reading: PartReadi
     opening: [
       objectGuard(object),
       ...wholeChecks(object.constraints, "rt.countKeys(v)", drafting.constant),
+      ...opening,
     ],
     statements,
     result,
@@ -241,18 +247,6 @@ function inParts(branches: string[], room: number): string[] {
     const part = branches.slice(i * MAX_BRANCHES, (i + 1) * MAX_BRANCHES);
     return `function part${i}() {\n${indent(part.join("\n"))}\n}\npart${i}();`;
   });
-}
-
-/** Each key is looked at: a count alone would let a getter or a hidden field make room for an unknown one. */
-function keyLoop(fields: readonly Field[], ignored: string): string {
-  const tests = fields.map((field) => `k === ${stringLiteral(field.key)}`);
-  const line = tests.join(" || ");
-  const isKnown = line.length < WIDTH - 20 ? line : tests.join(" ||\n    ");
-  return `let count = 0;
-for (const k in v)
-  if (${isKnown}) count++;
-  else rt.unknownKey(v, c, k${ignored});
-c.keys += count;`;
 }
 
 function readerOf(field: Field, { reader, hint }: Drafting): string {

@@ -14,10 +14,10 @@ export function access(key: string): string {
   return key in Object.prototype ? `rt.own(v, ${stringLiteral(key)})` : `v[${stringLiteral(key)}]`;
 }
 
-export function assignment({ key, decodedKey = key }: Field, value: string): string {
+export function assignment({ key, decodedKey = key }: Field, value: string, out = "out"): string {
   return decodedKey in Object.prototype
-    ? `rt.put(out, ${stringLiteral(decodedKey)}, ${value});`
-    : `out[${stringLiteral(decodedKey)}] = ${value};`;
+    ? `rt.put(${out}, ${stringLiteral(decodedKey)}, ${value});`
+    : `${out}[${stringLiteral(decodedKey)}] = ${value};`;
 }
 
 /**
@@ -33,15 +33,15 @@ export function isNarrow(container: Container): boolean {
 /** For one container's reader. Each part is loaded once: into `x`, where it is needed twice. */
 export class PartReading {
   readonly #drafting: Drafting;
-  readonly #isNarrow: boolean;
-  readonly #isInCollection: boolean;
+  /** Whether keys and scalars are tested in this reader, and not by a call. */
+  readonly testsInPlace: boolean;
+  readonly #isRepeated: boolean;
   #usesX = false;
 
-  constructor(container: Container, drafting: Drafting) {
+  constructor(drafting: Drafting, testsInPlace: boolean, isRepeated: boolean) {
     this.#drafting = drafting;
-    this.#isNarrow = isNarrow(container);
-    this.#isInCollection =
-      container.kind === "array" || /\[\*?\]/.test(drafting.form.graph.paths.get(container) ?? "");
+    this.testsInPlace = testsInPlace;
+    this.#isRepeated = isRepeated;
   }
 
   /** What the code so far needs before it. */
@@ -51,8 +51,8 @@ export class PartReading {
 
   read(shape: Shape, reader: string, input: string, key: string): string {
     // More code slows an import, so it goes where it runs many times, and to the costliest call.
-    const isWorthIt = this.#isNarrow && (this.#isInCollection || shape.kind === "number");
-    const shortcut = isWorthIt && shortcutOf(shape, input === "x" ? input : `(x = ${input})`);
+    const isWorthIt = this.testsInPlace && (this.#isRepeated || shape.kind === "number");
+    const shortcut = isWorthIt && shortcutOf(shape, input === "x" ? input : `(x = ${input})`, "x");
     if (!shortcut) return `${reader}(${input}, c, ${key})`;
     this.#usesX = true;
     return conditional(shortcut, "x", `${reader}(x, c, ${key})`);
@@ -73,12 +73,25 @@ export class PartReading {
     return `${test}${test.length + store.length < WIDTH - 3 ? ` ${store}` : `\n${indent(store)}`}`;
   }
 
-  #isAbsent({ listed, shape }: Field, input: string, negated = false): string {
+  #isAbsent(field: Field, input: string, negated = false): string {
     this.#usesX = true;
-    const loaded = `(x = ${input})`;
-    if (listed) return `${negated ? "!" : ""}rt.isAbsent${loaded}`;
-    return `${loaded} ${negated ? "!" : "="}${admitsNull(shape) ? "== undefined" : "= null"}`;
+    return absence(field, `(x = ${input})`, "x", negated);
   }
+}
+
+/** The test that an optional field is absent. `first` and `again` are its value's first and later mentions. */
+export function absence(
+  { listed, shape }: Field,
+  first: string,
+  again: string,
+  negated = false,
+): string {
+  if (listed) return `${negated ? "!" : ""}rt.isAbsent${first}`;
+  const [is, or] = negated ? ["!==", "&&"] : ["===", "||"];
+  // Faster than `== null`, which must also look for `document.all`.
+  return admitsNull(shape)
+    ? `${first} ${is} undefined`
+    : `${first} ${is} null ${or} ${again} ${is} undefined`;
 }
 
 function conditional(test: string, yes: string, no: string): string {

@@ -18,7 +18,19 @@ import { alternativesReader } from "./unions.js";
 /** Stands for a reader's own name until it has one. No literal can hold it, as literals escape it. */
 export const SELF = "\0";
 
-export const READER_LOCALS = ["rt", "layouts", "v", "c", "key", "out", "mark", "x", "k", "count"];
+export const READER_LOCALS = [
+  "rt",
+  "layouts",
+  "v",
+  "c",
+  "key",
+  "out",
+  "mark",
+  "x",
+  "k",
+  "count",
+  "row",
+];
 
 export interface Draft {
   /** An expression, or statements. */

@@ -8,6 +8,7 @@ import {
 } from "../../model/shape.js";
 import {
   ANY_READERS,
+  anyOf,
   choicesOf,
   decoderOf,
   encoderOf,
@@ -109,11 +110,6 @@ export function alternativesReader(shape: Shape, drafting: Drafting): Draft {
       ...(tag ? [`tag: ${stringLiteral(tag)}`] : []),
     ],
   };
-}
-
-function anyOf(tests: string[]): string {
-  const parts = tests.length > 1 ? tests.map((it) => (it.includes("&&") ? `(${it})` : it)) : tests;
-  return parts.join(parts.join(" || ").length < WIDTH - 20 ? " || " : " ||\n  ");
 }
 
 function conditional(test: string, otherwise: string): string {

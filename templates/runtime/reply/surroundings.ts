@@ -106,11 +106,17 @@ const OPENING = /* @__PURE__ */ new Pattern(/(?:[\s`*_"'\u201c\u00ab(~]+|(?:```|
 const CLOSING = /* @__PURE__ */ new Pattern(/(?:\s*(?:```|~~~)|[`*_"'\u201d\u00bb)])*/);
 const OPENING_QUOTE = /* @__PURE__ */ new Pattern(/["'\u201c\u00ab]/);
 
+function withoutOpening(head: string): string {
+  const lead = head.trimEnd();
+  // Most end in a colon, which spares the search.
+  return lead.endsWith(":") ? lead : lead.slice(0, lead.length - OPENING.lengthAtEnd(lead));
+}
+
 /** Whether the reply mentions a value rather than answers with it. */
 export function isQuotation(text: string, candidate: Candidate): boolean {
   const head = before(text, candidate);
   if (LISTED.ends(head.length < NEARBY ? head : `.${head}`)) return true;
-  const lead = head.slice(0, head.length - OPENING.lengthAtEnd(head));
+  const lead = withoutOpening(head);
   const last = lead.slice(-1);
   const isIntroduced = last === ":" || last === "=" || last === "\uff1a";
   const isInSentence = isIntroduced || SENTENCE_OPEN.ends(lead);

@@ -28,12 +28,12 @@ let label: Pattern | undefined;
 
 /** Whether the text before a value says that it is not the answer. */
 export function disowns(lead: string): boolean {
-  forExample ??= new RegExp(`(?<![a-z])${FOR_EXAMPLE}[^.!?。)\\n]{0,40}$`, "gi");
+  forExample ??= new RegExp(`(?:^|[^a-z])${FOR_EXAMPLE}[^.!?。)\\n]{0,40}$`, "gi");
   label ??= new Pattern(
     `(?:(?:^|[\\n.!?#*])\\s*${EXAMPLE}(?: output| json| format| response)?|\\b${NOT_OWN})[\\s*]*[:：]?`,
     "i",
   );
-  forExample.lastIndex = Math.max(0, lead.length - 60);
+  forExample.lastIndex = Math.max(0, lead.length - 61);
   return lead !== "" && (forExample.test(lead) || label.ends(lead));
 }
 

@@ -44,13 +44,15 @@ export const objectJson: Reader = (v, c, key) =>
     ? anyJson(v, c, key)
     : mismatch(v, c, key, "an object or array", objectJson);
 
+const isCapital = (code: number): boolean => code >= 65 && code <= 90;
+
 /** The value of JSON text, or `undefined` where it is none. */
 export function parseJson(text: string): unknown {
   // Most other text is told by its start or its end, which spares a slow exception.
   const closer = text[0] === "{" ? "}" : text[0] === "[" ? "]" : "";
   const mayBeJson = closer
     ? text[text.length - 1] === closer || text.trimEnd().endsWith(closer)
-    : /^\s*(?:[[{"\d-]|true|false|null)/.test(text);
+    : !isCapital(text.charCodeAt(0)) && /^\s*(?:[[{"\d-]|true|false|null)/.test(text);
   if (!mayBeJson) return undefined;
   try {
     return JSON.parse(text);

@@ -46,7 +46,7 @@ export function closed(v: Fields, c: Context, keys: string[], ignored?: string[]
   }
 }
 
-export function unknownKey(v: Fields, c: Context, key: string, ignored?: string[]): void {
+function unknownKey(v: Fields, c: Context, key: string, ignored?: string[]): void {
   const value = own(v, key);
   if (value === undefined) return;
   if (c.typed && (c.typed.strip || ignored?.includes(key))) c.dropped++;
