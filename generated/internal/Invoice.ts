@@ -29,7 +29,7 @@ function readCents(v: unknown, c: rt.Context, key: rt.Key): unknown {
 function readLine(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readLine))
-    return rt.mismatch(v, c, key, "an object", readLine);
+    return rt.noObject(v, c, key, readLine);
   let count = 0;
   for (const k in v)
     if (k === "description" || k === "quantity" || k === "unitPrice") count++;
@@ -53,21 +53,19 @@ function readLine(v: any, c: rt.Context, key: rt.Key): unknown {
 }
 
 function readInvoiceLines(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!Array.isArray(v))
-    return rt.mismatch(v, c, key, "an array", readInvoiceLines);
+  if (!Array.isArray(v)) return rt.noArray(v, c, key, readInvoiceLines);
   if (v.length < 1) rt.fail(v, c, key, "at least 1 item", "size");
   const mark = c.notes.length;
   const out = Array<unknown>(v.length);
   for (let i = 0; i < v.length; i++)
     out[i] = readLine(v[i], c, i);
-  if (c.notes.length > mark) rt.file(c, mark, key);
-  return out;
+  return rt.leave(c, mark, key, out);
 }
 
 function readInvoiceTaxesEntry(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readInvoiceTaxesEntry))
-    return rt.mismatch(v, c, key, "an object", readInvoiceTaxesEntry);
+    return rt.noObject(v, c, key, readInvoiceTaxesEntry);
   let count = 0;
   for (const k in v)
     if (k === "key" || k === "value") count++;
@@ -88,8 +86,7 @@ function readInvoiceTaxesEntry(v: any, c: rt.Context, key: rt.Key): unknown {
 }
 
 function readInvoiceTaxes(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!Array.isArray(v))
-    return rt.mismatch(v, c, key, "an array", readInvoiceTaxes);
+  if (!Array.isArray(v)) return rt.noArray(v, c, key, readInvoiceTaxes);
   const mark = c.notes.length;
   const out = Array<unknown>(v.length);
   for (let i = 0; i < v.length; i++)
@@ -112,21 +109,13 @@ function readPaymentCardLast4(v: unknown, c: rt.Context, key: rt.Key): unknown {
 function readPaymentCard(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readPaymentCard))
-    return rt.mismatch(v, c, key, "an object", readPaymentCard);
-  let count = 0;
-  for (const k in v)
-    if (k === "method" || k === "last4") count++;
-    else {
-      count = 0;
-      break;
-    }
+    return rt.noObject(v, c, key, readPaymentCard);
   const mark = c.notes.length;
   const out: rt.Fields = {
     method: readPaymentCardMethod(v["method"], c, "method"),
     last4: readPaymentCardLast4(v["last4"], c, "last4"),
   };
-  if (count) c.keys += count;
-  else rt.closed(v, c, ["method", "last4"]);
+  rt.closed(v, c, ["method", "last4"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -138,21 +127,13 @@ function readPaymentTransferMethod(v: unknown, c: rt.Context, key: rt.Key): unkn
 function readPaymentTransfer(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readPaymentTransfer))
-    return rt.mismatch(v, c, key, "an object", readPaymentTransfer);
-  let count = 0;
-  for (const k in v)
-    if (k === "method" || k === "iban") count++;
-    else {
-      count = 0;
-      break;
-    }
+    return rt.noObject(v, c, key, readPaymentTransfer);
   const mark = c.notes.length;
   const out: rt.Fields = {
     method: readPaymentTransferMethod(v["method"], c, "method"),
     iban: rt.string(v["iban"], c, "iban"),
   };
-  if (count) c.keys += count;
-  else rt.closed(v, c, ["method", "iban"]);
+  rt.closed(v, c, ["method", "iban"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -174,7 +155,7 @@ function readPayment(v: unknown, c: rt.Context, key: rt.Key): unknown {
 function readInvoice(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readInvoice))
-    return rt.mismatch(v, c, key, "an object", readInvoice);
+    return rt.noObject(v, c, key, readInvoice);
   let count = 0;
   for (const k in v)
     if (k === "number" ||
@@ -196,8 +177,7 @@ function readInvoice(v: any, c: rt.Context, key: rt.Key): unknown {
     lines: readInvoiceLines(v["lines"], c, "lines"),
     taxes: readInvoiceTaxes(v["taxes"], c, "taxes"),
   };
-  if ((x = v["payment"]) !== null && x !== undefined)
-    out["payment"] = readPayment(x, c, "payment");
+  if ((x = v["payment"]) != null) out["payment"] = readPayment(x, c, "payment");
   if (count) c.keys += count;
   else rt.closed(v, c, ["number", "issued", "status", "lines", "taxes", "payment"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
@@ -206,7 +186,7 @@ function readInvoice(v: any, c: rt.Context, key: rt.Key): unknown {
 
 function readInvoiceTaxesPlain(v: any, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v))
-    return rt.mismatch(v, c, key, "an object", readInvoiceTaxesPlain);
+    return rt.noObject(v, c, key, readInvoiceTaxesPlain);
   const mark = c.notes.length;
   const out: rt.Fields = {};
   rt.indexed(v, c, out, rt.string, readCents);
@@ -217,7 +197,7 @@ function readInvoiceTaxesPlain(v: any, c: rt.Context, key: rt.Key): unknown {
 function readInvoicePlain(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readInvoicePlain))
-    return rt.mismatch(v, c, key, "an object", readInvoicePlain);
+    return rt.noObject(v, c, key, readInvoicePlain);
   let count = 0;
   for (const k in v)
     if (k === "number" ||
@@ -239,8 +219,7 @@ function readInvoicePlain(v: any, c: rt.Context, key: rt.Key): unknown {
     lines: readInvoiceLines(v["lines"], c, "lines"),
     taxes: readInvoiceTaxesPlain(v["taxes"], c, "taxes"),
   };
-  if ((x = v["payment"]) !== null && x !== undefined)
-    out["payment"] = readPayment(x, c, "payment");
+  if ((x = v["payment"]) != null) out["payment"] = readPayment(x, c, "payment");
   if (count) c.keys += count;
   else rt.closed(v, c, ["number", "issued", "status", "lines", "taxes", "payment"]);
   if (c.notes.length > mark) rt.file(c, mark, key);

@@ -30,18 +30,10 @@ function readNullNull(v: unknown, c: rt.Context, key: rt.Key): unknown {
 function readNull(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readNull))
-    return rt.mismatch(v, c, key, "an object", readNull);
-  let count = 0;
-  for (const k in v)
-    if (k === "__null") count++;
-    else {
-      count = 0;
-      break;
-    }
+    return rt.noObject(v, c, key, readNull);
   const mark = c.notes.length;
   readNullNull(v["__null"], c, "__null");
-  if (count) c.keys += count;
-  else rt.closed(v, c, ["__null"]);
+  rt.closed(v, c, ["__null"]);
   return rt.leave(c, mark, key, null);
 }
 
@@ -66,7 +58,7 @@ function readDate(v: unknown, c: rt.Context, key: rt.Key): unknown {
 function readNewOrder(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readNewOrder))
-    return rt.mismatch(v, c, key, "an object", readNewOrder);
+    return rt.noObject(v, c, key, readNewOrder);
   let count = 0;
   for (const k in v)
     if (k === "customer" ||
@@ -86,8 +78,7 @@ function readNewOrder(v: any, c: rt.Context, key: rt.Key): unknown {
     total: readDecimal(v["total"], c, "total"),
     placed: readDate(v["placed"], c, "placed"),
   };
-  if ((x = v["shipping"]) !== null && x !== undefined)
-    out["shipping"] = readNewOrderShipping(x, c, "shipping");
+  if ((x = v["shipping"]) != null) out["shipping"] = readNewOrderShipping(x, c, "shipping");
   if (count) c.keys += count;
   else rt.closed(v, c, ["customer", "items", "total", "shipping", "placed"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
@@ -103,7 +94,7 @@ function readNewOrderShippingAnthropic(v: unknown, c: rt.Context, key: rt.Key): 
 function readNewOrderAnthropic(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readNewOrderAnthropic))
-    return rt.mismatch(v, c, key, "an object", readNewOrderAnthropic);
+    return rt.noObject(v, c, key, readNewOrderAnthropic);
   let count = 0;
   for (const k in v)
     if (k === "customer" ||

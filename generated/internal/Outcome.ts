@@ -6,7 +6,7 @@ import * as rt from "./runtime/index.js";
 function readOutcome(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readOutcome))
-    return rt.mismatch(v, c, key, "an object", readOutcome);
+    return rt.noObject(v, c, key, readOutcome);
   let count = 0;
   for (const k in v)
     if (k === "isReserved" || k === "message") count++;

@@ -18,7 +18,7 @@ function readStringOrNull(v: unknown, c: rt.Context, key: rt.Key): unknown {
 function readPerson(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readPerson))
-    return rt.mismatch(v, c, key, "an object", readPerson);
+    return rt.noObject(v, c, key, readPerson);
   let count = 0;
   for (const k in v)
     if (k === "name" || k === "email" || k === "manager") count++;
@@ -32,7 +32,7 @@ function readPerson(v: any, c: rt.Context, key: rt.Key): unknown {
     name: rt.string(v["name"], c, "name"),
     manager: readStringOrNull(v["manager"], c, "manager"),
   };
-  if ((x = v["email"]) !== null && x !== undefined) out["email"] = readEmail(x, c, "email");
+  if ((x = v["email"]) != null) out["email"] = readEmail(x, c, "email");
   if (count) c.keys += count;
   else rt.closed(v, c, ["name", "email", "manager"]);
   if (c.notes.length > mark) rt.file(c, mark, key);

@@ -12,7 +12,7 @@ function readLabel(v: unknown, c: rt.Context, key: rt.Key): unknown {
 function readTriage(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readTriage))
-    return rt.mismatch(v, c, key, "an object", readTriage);
+    return rt.noObject(v, c, key, readTriage);
   let count = 0;
   for (const k in v)
     if (k === "label" || k === "urgent") count++;

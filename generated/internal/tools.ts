@@ -13,7 +13,7 @@ export interface ParsedReserveResult { reservedFor: string; left: number }
 
 function readCountStockArguments(v: any, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v))
-    return rt.mismatch(v, c, key, "an object", readCountStockArguments);
+    return rt.noObject(v, c, key, readCountStockArguments);
   const mark = c.notes.length;
   const out: rt.Fields = {};
   rt.closed(v, c, []);
@@ -24,7 +24,7 @@ function readCountStockArguments(v: any, c: rt.Context, key: rt.Key): unknown {
 function readCountStockResultEntry(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readCountStockResultEntry))
-    return rt.mismatch(v, c, key, "an object", readCountStockResultEntry);
+    return rt.noObject(v, c, key, readCountStockResultEntry);
   let count = 0;
   for (const k in v)
     if (k === "key" || k === "value") count++;
@@ -48,8 +48,7 @@ function readCountStockResultEntry(v: any, c: rt.Context, key: rt.Key): unknown 
 
 function readCountStockResult(v: unknown, c: rt.Context, key: rt.Key): unknown {
   if (rt.isMap(v)) v = rt.itemsOf(v);
-  if (!Array.isArray(v))
-    return rt.mismatch(v, c, key, "an array", readCountStockResult);
+  if (!Array.isArray(v)) return rt.noArray(v, c, key, readCountStockResult);
   const mark = c.notes.length;
   const out = Array<unknown>(v.length);
   for (let i = 0; i < v.length; i++)
@@ -66,7 +65,7 @@ function readReserveArgumentsCount(v: unknown, c: rt.Context, key: rt.Key): unkn
 function readReserveArguments(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readReserveArguments))
-    return rt.mismatch(v, c, key, "an object", readReserveArguments);
+    return rt.noObject(v, c, key, readReserveArguments);
   let count = 0;
   for (const k in v)
     if (k === "item" || k === "count") count++;
@@ -79,8 +78,7 @@ function readReserveArguments(v: any, c: rt.Context, key: rt.Key): unknown {
   const out: rt.Fields = {
     item: rt.string(v["item"], c, "item"),
   };
-  if ((x = v["count"]) !== null && x !== undefined)
-    out["count"] = readReserveArgumentsCount(x, c, "count");
+  if ((x = v["count"]) != null) out["count"] = readReserveArgumentsCount(x, c, "count");
   if (count) c.keys += count;
   else rt.closed(v, c, ["item", "count"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
@@ -90,7 +88,7 @@ function readReserveArguments(v: any, c: rt.Context, key: rt.Key): unknown {
 function readReserveResult(v: any, c: rt.Context, key: rt.Key): unknown {
   if (typeof v !== "object" || v === null || Array.isArray(v) ||
       c.repairer?.wants?.(v, readReserveResult))
-    return rt.mismatch(v, c, key, "an object", readReserveResult);
+    return rt.noObject(v, c, key, readReserveResult);
   let count = 0;
   for (const k in v)
     if (k === "reservedFor" || k === "left") count++;

@@ -128,15 +128,13 @@ function readTarget(v: unknown, c: rt.Context, key: rt.Key): unknown {
 }
 
 function readConfigTargets(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!Array.isArray(v))
-    return rt.mismatch(v, c, key, "an array", readConfigTargets);
+  if (!Array.isArray(v)) return rt.noArray(v, c, key, readConfigTargets);
   if (v.length < 1) rt.fail(v, c, key, "at least 1 item", "size");
   const mark = c.notes.length;
   const out = Array<unknown>(v.length);
   for (let i = 0; i < v.length; i++)
     out[i] = readTarget(v[i], c, i);
-  if (c.notes.length > mark) rt.file(c, mark, key);
-  return out;
+  return rt.leave(c, mark, key, out);
 }
 
 function readConfigImportExtension(v: unknown, c: rt.Context, key: rt.Key): unknown {
@@ -147,7 +145,7 @@ function readConfigImportExtension(v: unknown, c: rt.Context, key: rt.Key): unkn
 
 function readConfigAnnotations(v: any, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v))
-    return rt.mismatch(v, c, key, "an object", readConfigAnnotations);
+    return rt.noObject(v, c, key, readConfigAnnotations);
   const mark = c.notes.length;
   const out: rt.Fields = {};
   rt.indexed(v, c, out, rt.string, rt.string);
@@ -163,48 +161,25 @@ function readCount(v: unknown, c: rt.Context, key: rt.Key): unknown {
 
 function readLimits(v: any, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v) || c.repairer?.wants?.(v, readLimits))
-    return rt.mismatch(v, c, key, "an object", readLimits);
-  let count = 0;
-  for (const k in v)
-    if (k === "properties" ||
-      k === "depth" ||
-      k === "enumValues" ||
-      k === "characters" ||
-      k === "largeEnumValues" ||
-      k === "largeEnumCharacters" ||
-      k === "optionalProperties" ||
-      k === "unions" ||
-      k === "strictTools" ||
-      k === "grammarBytes" ||
-      k === "bytes") count++;
-    else {
-      count = 0;
-      break;
-    }
+    return rt.noObject(v, c, key, readLimits);
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {};
-  if ((x = v["properties"]) !== null && x !== undefined)
-    out["properties"] = readCount(x, c, "properties");
-  if ((x = v["depth"]) !== null && x !== undefined) out["depth"] = readCount(x, c, "depth");
-  if ((x = v["enumValues"]) !== null && x !== undefined)
-    out["enumValues"] = readCount(x, c, "enumValues");
-  if ((x = v["characters"]) !== null && x !== undefined)
-    out["characters"] = readCount(x, c, "characters");
-  if ((x = v["largeEnumValues"]) !== null && x !== undefined)
+  if ((x = v["properties"]) != null) out["properties"] = readCount(x, c, "properties");
+  if ((x = v["depth"]) != null) out["depth"] = readCount(x, c, "depth");
+  if ((x = v["enumValues"]) != null) out["enumValues"] = readCount(x, c, "enumValues");
+  if ((x = v["characters"]) != null) out["characters"] = readCount(x, c, "characters");
+  if ((x = v["largeEnumValues"]) != null)
     out["largeEnumValues"] = readCount(x, c, "largeEnumValues");
-  if ((x = v["largeEnumCharacters"]) !== null && x !== undefined)
+  if ((x = v["largeEnumCharacters"]) != null)
     out["largeEnumCharacters"] = readCount(x, c, "largeEnumCharacters");
-  if ((x = v["optionalProperties"]) !== null && x !== undefined)
+  if ((x = v["optionalProperties"]) != null)
     out["optionalProperties"] = readCount(x, c, "optionalProperties");
-  if ((x = v["unions"]) !== null && x !== undefined) out["unions"] = readCount(x, c, "unions");
-  if ((x = v["strictTools"]) !== null && x !== undefined)
-    out["strictTools"] = readCount(x, c, "strictTools");
-  if ((x = v["grammarBytes"]) !== null && x !== undefined)
-    out["grammarBytes"] = readCount(x, c, "grammarBytes");
-  if ((x = v["bytes"]) !== null && x !== undefined) out["bytes"] = readCount(x, c, "bytes");
-  if (count) c.keys += count;
-  else rt.closed(
+  if ((x = v["unions"]) != null) out["unions"] = readCount(x, c, "unions");
+  if ((x = v["strictTools"]) != null) out["strictTools"] = readCount(x, c, "strictTools");
+  if ((x = v["grammarBytes"]) != null) out["grammarBytes"] = readCount(x, c, "grammarBytes");
+  if ((x = v["bytes"]) != null) out["bytes"] = readCount(x, c, "bytes");
+  rt.closed(
     v,
     c,
     [
@@ -227,30 +202,16 @@ function readLimits(v: any, c: rt.Context, key: rt.Key): unknown {
 
 function readConfigLimits(v: any, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v) || c.repairer?.wants?.(v, readConfigLimits))
-    return rt.mismatch(v, c, key, "an object", readConfigLimits);
-  let count = 0;
-  for (const k in v)
-    if (k === "openai" ||
-      k === "anthropic" ||
-      k === "gemini" ||
-      k === "selfhosted" ||
-      k === "plain") count++;
-    else {
-      count = 0;
-      break;
-    }
+    return rt.noObject(v, c, key, readConfigLimits);
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {};
-  if ((x = v["openai"]) !== null && x !== undefined) out["openai"] = readLimits(x, c, "openai");
-  if ((x = v["anthropic"]) !== null && x !== undefined)
-    out["anthropic"] = readLimits(x, c, "anthropic");
-  if ((x = v["gemini"]) !== null && x !== undefined) out["gemini"] = readLimits(x, c, "gemini");
-  if ((x = v["selfhosted"]) !== null && x !== undefined)
-    out["selfhosted"] = readLimits(x, c, "selfhosted");
-  if ((x = v["plain"]) !== null && x !== undefined) out["plain"] = readLimits(x, c, "plain");
-  if (count) c.keys += count;
-  else rt.closed(v, c, ["openai", "anthropic", "gemini", "selfhosted", "plain"]);
+  if ((x = v["openai"]) != null) out["openai"] = readLimits(x, c, "openai");
+  if ((x = v["anthropic"]) != null) out["anthropic"] = readLimits(x, c, "anthropic");
+  if ((x = v["gemini"]) != null) out["gemini"] = readLimits(x, c, "gemini");
+  if ((x = v["selfhosted"]) != null) out["selfhosted"] = readLimits(x, c, "selfhosted");
+  if ((x = v["plain"]) != null) out["plain"] = readLimits(x, c, "plain");
+  rt.closed(v, c, ["openai", "anthropic", "gemini", "selfhosted", "plain"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
@@ -289,46 +250,32 @@ function readKeyword(v: unknown, c: rt.Context, key: rt.Key): unknown {
 }
 
 function readKeywordList(v: unknown, c: rt.Context, key: rt.Key): unknown {
-  if (!Array.isArray(v))
-    return rt.mismatch(v, c, key, "an array", readKeywordList);
+  if (!Array.isArray(v)) return rt.noArray(v, c, key, readKeywordList);
   const mark = c.notes.length;
   const out = Array<unknown>(v.length);
   for (let i = 0; i < v.length; i++)
     out[i] = readKeyword(v[i], c, i);
-  if (c.notes.length > mark) rt.file(c, mark, key);
-  return out;
+  return rt.leave(c, mark, key, out);
 }
 
 function readWithhold(v: any, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v) || c.repairer?.wants?.(v, readWithhold))
-    return rt.mismatch(v, c, key, "an object", readWithhold);
-  let count = 0;
-  for (const k in v)
-    if (k === "openai" || k === "anthropic" || k === "gemini" || k === "selfhosted") count++;
-    else {
-      count = 0;
-      break;
-    }
+    return rt.noObject(v, c, key, readWithhold);
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {};
-  if ((x = v["openai"]) !== null && x !== undefined)
-    out["openai"] = readKeywordList(x, c, "openai");
-  if ((x = v["anthropic"]) !== null && x !== undefined)
-    out["anthropic"] = readKeywordList(x, c, "anthropic");
-  if ((x = v["gemini"]) !== null && x !== undefined)
-    out["gemini"] = readKeywordList(x, c, "gemini");
-  if ((x = v["selfhosted"]) !== null && x !== undefined)
-    out["selfhosted"] = readKeywordList(x, c, "selfhosted");
-  if (count) c.keys += count;
-  else rt.closed(v, c, ["openai", "anthropic", "gemini", "selfhosted"]);
+  if ((x = v["openai"]) != null) out["openai"] = readKeywordList(x, c, "openai");
+  if ((x = v["anthropic"]) != null) out["anthropic"] = readKeywordList(x, c, "anthropic");
+  if ((x = v["gemini"]) != null) out["gemini"] = readKeywordList(x, c, "gemini");
+  if ((x = v["selfhosted"]) != null) out["selfhosted"] = readKeywordList(x, c, "selfhosted");
+  rt.closed(v, c, ["openai", "anthropic", "gemini", "selfhosted"]);
   if (c.notes.length > mark) rt.file(c, mark, key);
   return out;
 }
 
 function readConfig(v: any, c: rt.Context, key: rt.Key): unknown {
   if (!rt.isPlain(v) || c.repairer?.wants?.(v, readConfig))
-    return rt.mismatch(v, c, key, "an object", readConfig);
+    return rt.noObject(v, c, key, readConfig);
   let count = 0;
   for (const k in v)
     if (k === "$schema" ||
@@ -352,26 +299,22 @@ function readConfig(v: any, c: rt.Context, key: rt.Key): unknown {
   const mark = c.notes.length;
   let x: unknown;
   const out: rt.Fields = {};
-  if ((x = v["$schema"]) !== null && x !== undefined) out["$schema"] = rt.string(x, c, "$schema");
-  if ((x = v["files"]) !== null && x !== undefined) out["files"] = rt.stringList(x, c, "files");
-  if ((x = v["project"]) !== null && x !== undefined) out["project"] = rt.string(x, c, "project");
-  if ((x = v["types"]) !== null && x !== undefined) out["types"] = rt.stringList(x, c, "types");
-  if ((x = v["out"]) !== null && x !== undefined) out["out"] = readConfigOut(x, c, "out");
-  if ((x = v["targets"]) !== null && x !== undefined)
-    out["targets"] = readConfigTargets(x, c, "targets");
-  if ((x = v["client"]) !== null && x !== undefined) out["client"] = rt.boolean(x, c, "client");
-  if ((x = v["lineComments"]) !== null && x !== undefined)
-    out["lineComments"] = rt.boolean(x, c, "lineComments");
-  if ((x = v["format"]) !== null && x !== undefined) out["format"] = rt.boolean(x, c, "format");
-  if ((x = v["cache"]) !== null && x !== undefined) out["cache"] = rt.boolean(x, c, "cache");
-  if ((x = v["importExtension"]) !== null && x !== undefined)
+  if ((x = v["$schema"]) != null) out["$schema"] = rt.string(x, c, "$schema");
+  if ((x = v["files"]) != null) out["files"] = rt.stringList(x, c, "files");
+  if ((x = v["project"]) != null) out["project"] = rt.string(x, c, "project");
+  if ((x = v["types"]) != null) out["types"] = rt.stringList(x, c, "types");
+  if ((x = v["out"]) != null) out["out"] = readConfigOut(x, c, "out");
+  if ((x = v["targets"]) != null) out["targets"] = readConfigTargets(x, c, "targets");
+  if ((x = v["client"]) != null) out["client"] = rt.boolean(x, c, "client");
+  if ((x = v["lineComments"]) != null) out["lineComments"] = rt.boolean(x, c, "lineComments");
+  if ((x = v["format"]) != null) out["format"] = rt.boolean(x, c, "format");
+  if ((x = v["cache"]) != null) out["cache"] = rt.boolean(x, c, "cache");
+  if ((x = v["importExtension"]) != null)
     out["importExtension"] = readConfigImportExtension(x, c, "importExtension");
-  if ((x = v["annotations"]) !== null && x !== undefined)
+  if ((x = v["annotations"]) != null)
     out["annotations"] = readConfigAnnotations(x, c, "annotations");
-  if ((x = v["limits"]) !== null && x !== undefined)
-    out["limits"] = readConfigLimits(x, c, "limits");
-  if ((x = v["withhold"]) !== null && x !== undefined)
-    out["withhold"] = readWithhold(x, c, "withhold");
+  if ((x = v["limits"]) != null) out["limits"] = readConfigLimits(x, c, "limits");
+  if ((x = v["withhold"]) != null) out["withhold"] = readWithhold(x, c, "withhold");
   if (count) c.keys += count;
   else rt.closed(
     v,

@@ -1,4 +1,4 @@
-// A narrow object compares its keys in its own reader, and a wide one in the runtime.
+// A narrow root compares its keys in its own reader, and a wide one in the runtime.
 import { beforeAll, describe, expect, test } from "vitest";
 import { build, faults } from "../support/project.js";
 

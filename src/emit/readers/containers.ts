@@ -20,10 +20,11 @@ import {
   propertyKey,
   stringLiteral,
 } from "../code.js";
+import { effortFor, isNarrow, rowOf } from "./effort.js";
 import { keyCount, keyList } from "./keys.js";
-import { access, assignment, isNarrow, PartReading } from "./parts.js";
+import { access, assignment, PartReading } from "./parts.js";
 import { SELF, type Draft, type Drafting } from "./readers.js";
-import { isListedRow, rowLoop, rowOf } from "./rows.js";
+import { rowLoop } from "./rows.js";
 
 /** A container's code without the frame that they all share. */
 interface Parts {
@@ -35,10 +36,8 @@ interface Parts {
 
 export function containerReader(container: Container, drafting: Drafting): Draft {
   const { graph } = drafting.form;
-  // A row's list does its common case, so its own reader can be short.
-  const testsInPlace = isNarrow(container) && !isListedRow(container, graph);
-  const isRepeated = container.kind === "array" || /\[\*?\]/.test(graph.paths.get(container) ?? "");
-  const reading = new PartReading(drafting, testsInPlace, isRepeated);
+  const effort = effortFor(container, graph);
+  const reading = new PartReading(drafting, effort);
   const { opening, statements, result, layout } =
     container.kind === "array"
       ? arrayParts(container, drafting, reading)
@@ -56,7 +55,7 @@ export function containerReader(container: Container, drafting: Drafting): Draft
       ...statements,
       ...(isRecursive ? ["c.depth--;"] : []),
       // What is written out here and in the guards is faster than a call of the runtime.
-      ...(result === "out"
+      ...(result === "out" && container.kind === "object"
         ? ["if (c.notes.length > mark) rt.file(c, mark, key);", "return out;"]
         : [`return rt.leave(c, mark, key, ${result});`]),
     ],
@@ -65,21 +64,17 @@ export function containerReader(container: Container, drafting: Drafting): Draft
   };
 }
 
-function guard(isRefused: string, expected: string): string {
-  return `if (${isRefused})\n  return rt.mismatch(v, c, key, "${expected}", ${SELF});`;
-}
-
-const arrayGuard = (): string => guard("!Array.isArray(v)", "an array");
+const arrayGuard = (): string => `if (!Array.isArray(v)) return rt.noArray(v, c, key, ${SELF});`;
 
 function objectGuard({ fields, index }: ObjectShape): string {
   const isOther =
-    fields.some((field) => !field.optional) && !index
-      ? 'typeof v !== "object" || v === null || Array.isArray(v)'
-      : "!rt.isPlain(v)";
+    index || fields.every((field) => field.optional)
+      ? "!rt.isPlain(v)"
+      : 'typeof v !== "object" || v === null || Array.isArray(v)';
   const needsRepair = fields.length
     ? `${isOther.length > 20 ? " ||\n    " : " || "}c.repairer?.wants?.(v, ${SELF})`
     : "";
-  return guard(isOther + needsRepair, "an object");
+  return `if (${isOther}${needsRepair})\n  return rt.noObject(v, c, key, ${SELF});`;
 }
 
 const RESULTS = {
@@ -206,10 +201,10 @@ function objectParts(object: ObjectShape, drafting: Drafting, reading: PartReadi
   } else if (!object.open) {
     const closing = (keys: string): string =>
       list("rt.closed(", ["v", "c", keys, ...(ignored.length ? [jsonLiteral(ignored)] : [])], ");");
-    if (fields.length && reading.testsInPlace) {
+    if (fields.length && reading.effort !== "calls") {
       opening.push(keyCount(fields, "v"));
       statements.push(`if (count) c.keys += count;\nelse ${closing(keyList(fields))}`);
-    } else statements.push(closing(keysOf(fields)));
+    } else statements.push(closing(isNarrow(object) ? keyList(fields) : keysOf(fields)));
   } else {
     statements.push("c.unsure = true;");
     if (fields.length && fields.every((field) => field.optional))

@@ -1,13 +1,8 @@
 // The code that reads one part of a container: an item, or a field with its absence and its default.
-import {
-  admitsNull,
-  membersOf,
-  type Container,
-  type Field,
-  type Shape,
-} from "../../model/shape.js";
+import { admitsNull, membersOf, type Field, type Shape } from "../../model/shape.js";
 import { indent, jsonLiteral, pascalCase, stringLiteral, WIDTH } from "../code.js";
 import { shortcutOf } from "./checks.js";
+import type { Effort } from "./effort.js";
 import type { Drafting } from "./readers.js";
 
 export function access(key: string): string {
@@ -20,28 +15,15 @@ export function assignment({ key, decodedKey = key }: Field, value: string, out 
     : `${out}[${stringLiteral(decodedKey)}] = ${value};`;
 }
 
-/**
- * Up to this many fields, an object's scalars and keys are tested in its own reader. Past it, comparing
- * each key with all the others is slower than a call, and so is the type checking of so many branches.
- */
-const MAX_INLINE_FIELDS = 16;
-
-export function isNarrow(container: Container): boolean {
-  return container.kind === "array" || container.fields.length <= MAX_INLINE_FIELDS;
-}
-
 /** For one container's reader. Each part is loaded once: into `x`, where it is needed twice. */
 export class PartReading {
   readonly #drafting: Drafting;
-  /** Whether keys and scalars are tested in this reader, and not by a call. */
-  readonly testsInPlace: boolean;
-  readonly #isRepeated: boolean;
+  readonly effort: Effort;
   #usesX = false;
 
-  constructor(drafting: Drafting, testsInPlace: boolean, isRepeated: boolean) {
+  constructor(drafting: Drafting, effort: Effort) {
     this.#drafting = drafting;
-    this.testsInPlace = testsInPlace;
-    this.#isRepeated = isRepeated;
+    this.effort = effort;
   }
 
   /** What the code so far needs before it. */
@@ -50,8 +32,8 @@ export class PartReading {
   }
 
   read(shape: Shape, reader: string, input: string, key: string): string {
-    // More code slows an import, so it goes where it runs many times, and to the costliest call.
-    const isWorthIt = this.testsInPlace && (this.#isRepeated || shape.kind === "number");
+    const isWorthIt =
+      this.effort === "all" || (this.effort === "costliest" && shape.kind === "number");
     const shortcut = isWorthIt && shortcutOf(shape, input === "x" ? input : `(x = ${input})`, "x");
     if (!shortcut) return `${reader}(${input}, c, ${key})`;
     this.#usesX = true;
@@ -75,7 +57,7 @@ export class PartReading {
 
   #isAbsent(field: Field, input: string, negated = false): string {
     this.#usesX = true;
-    return absence(field, `(x = ${input})`, "x", negated);
+    return absence(field, `(x = ${input})`, this.effort === "all" ? "x" : undefined, negated);
   }
 }
 
@@ -83,15 +65,16 @@ export class PartReading {
 export function absence(
   { listed, shape }: Field,
   first: string,
-  again: string,
+  again: string | undefined,
   negated = false,
 ): string {
   if (listed) return `${negated ? "!" : ""}rt.isAbsent${first}`;
   const [is, or] = negated ? ["!==", "&&"] : ["===", "||"];
-  // Faster than `== null`, which must also look for `document.all`.
-  return admitsNull(shape)
-    ? `${first} ${is} undefined`
-    : `${first} ${is} null ${or} ${again} ${is} undefined`;
+  if (admitsNull(shape)) return `${first} ${is} undefined`;
+  // `== null` is shorter but slower, as it must also look for `document.all`.
+  return again
+    ? `${first} ${is} null ${or} ${again} ${is} undefined`
+    : `${first} ${is.slice(0, 2)} null`;
 }
 
 function conditional(test: string, yes: string, no: string): string {

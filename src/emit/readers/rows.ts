@@ -1,49 +1,10 @@
-// Lists of rows: objects that hold only scalars, and that need no decoding. Long replies are mostly these.
-import type { Graph } from "../../model/graph.js";
-import { membersOf, type Container, type Field, type ObjectShape } from "../../model/shape.js";
+// The loop of a list of rows.
+import { membersOf, type Field, type ObjectShape } from "../../model/shape.js";
 import { indent, list, pascalCase, propertyKey, stringLiteral } from "../code.js";
-import { anyOf, isTakenAsItIs, shortcutOf, testsOf } from "./checks.js";
+import { anyOf, shortcutOf, testsOf } from "./checks.js";
 import { keyCount } from "./keys.js";
-import { absence, assignment, isNarrow } from "./parts.js";
+import { absence, assignment } from "./parts.js";
 import type { Drafting } from "./readers.js";
-
-/** The type of a list's items, if they are rows. */
-export function rowOf(list: Container): ObjectShape | undefined {
-  if (list.kind !== "array") return undefined;
-  const { items } = list;
-  return items.kind === "ref" && !items.codec && isRow(items.to) ? items.to : undefined;
-}
-
-const listedRows = new WeakMap<Graph["paths"], Set<Container | undefined>>();
-
-export function isListedRow(container: Container, { paths }: Graph): boolean {
-  if (!listedRows.has(paths)) listedRows.set(paths, new Set(Array.from(paths.keys(), rowOf)));
-  return listedRows.get(paths)!.has(container);
-}
-
-function isRow(container: Container): container is ObjectShape {
-  return (
-    container.kind === "object" &&
-    !container.index &&
-    !container.open &&
-    !container.into &&
-    !container.constraints.length &&
-    isNarrow(container) &&
-    container.fields.some((it) => !it.optional) &&
-    container.fields.every(isCopied)
-  );
-}
-
-function isCopied(field: Field): boolean {
-  const members = membersOf(field.shape);
-  return (
-    ![field.default, field.keepsKey, field.listed, field.spread].some(Boolean) &&
-    field.decodedKey === undefined &&
-    !(field.key in Object.prototype) &&
-    members.length > 0 &&
-    members.every(isTakenAsItIs)
-  );
-}
 
 /** Copies each faultless row into `out` with no call. Any other goes to its reader, which reports or repairs it. */
 export function rowLoop({ fields }: ObjectShape, reader: string, drafting: Drafting): string {

@@ -1,4 +1,4 @@
-import { fail, leave, mismatch, type Context, type Reader } from "./context.js";
+import { fail, leave, noArray, type Context, type Reader } from "./context.js";
 import { repeatsIn } from "./fingerprint.js";
 import { put, type Fields } from "./objects.js";
 import { string } from "./scalars.js";
@@ -77,7 +77,7 @@ export function toTuple(elements: unknown[], required: number, rest?: unknown): 
 }
 
 export const stringList: Reader = (v, c, key) => {
-  if (!isArray(v)) return mismatch(v, c, key, "an array", stringList);
+  if (!isArray(v)) return noArray(v, c, key, stringList);
   const mark = c.notes.length;
   const out = Array<unknown>(v.length);
   for (let i = 0; i < v.length; i++) out[i] = string(v[i], c, i);

@@ -31,8 +31,14 @@ export function put(out: Fields, key: string, value: unknown): void {
     });
 }
 
-/** Reports the unknown keys of a wide object. Keys mostly come as listed, which takes one comparison each. */
+/** Reports unknown keys, and counts the others. They mostly come as listed, which takes one comparison each. */
 export function closed(v: Fields, c: Context, keys: string[], ignored?: string[]): void {
+  let count = 0;
+  for (const key in v) if (key !== keys[count++]) return search(v, c, keys, ignored);
+  c.keys += count;
+}
+
+function search(v: Fields, c: Context, keys: string[], ignored?: string[]): void {
   let next = 0;
   for (const key in v) {
     // Where keys are only left out, the search goes on from the last one found.

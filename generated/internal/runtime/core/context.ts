@@ -105,6 +105,14 @@ export function fail(
 export const mismatch: Repairer = (v, c, key, expected, reader, literals) =>
   c.repairer ? c.repairer(v, c, key, expected, reader, literals) : fail(v, c, key, expected);
 
+export function noObject(v: unknown, c: Context, key: Key, reader: Reader): unknown {
+  return mismatch(v, c, key, "an object", reader);
+}
+
+export function noArray(v: unknown, c: Context, key: Key, reader: Reader): unknown {
+  return mismatch(v, c, key, "an array", reader);
+}
+
 /** Ends a container: the notes made since `mark` are filed under its key. */
 export function leave(c: Context, mark: number, key: Key, value?: unknown): unknown {
   if (c.notes.length > mark) file(c, mark, key);
