@@ -35,8 +35,8 @@ const HELPERS = `
   type Optional<T, K> = F.SetOptional<T, K & keyof T>;
   type Needed<T, K> = F.SetRequired<T, K & keyof T>;
   type AtLeast<T, K> = F.RequireAtLeastOne<T, K & keyof T>;
-  // It gives A for two equal types, which they may be in only one twin.
   type Mix<A, B> = F.Merge<Omit<A, "z">, B & { z: number }>;
+  type Field<T, K> = { a: T[K & keyof T] };
   type Last<T> = T extends [...unknown[], infer L] ? L : never;`;
 
 const KEYS = ["a", "b", "c", "d"];
@@ -70,9 +70,15 @@ function typeOf(depth) {
       ],
       t,
     ),
-    call(["Merge", "FlatMerge", "Fill", "Xor", "Both", "Over", "Mix", "F.MergeExclusive"], t, t),
+    call(
+      ["Merge", "FlatMerge", "Fill", "Xor", "Both", "Over", "Mix", "F.Merge", "F.MergeExclusive"],
+      t,
+      t,
+    ),
+    fc.tuple(t, key).map(([it, name]) => `{ b: ${it}[${name} & keyof ${it}] }`),
+    fc.tuple(t, key).map(([it, name]) => `{ b: (${it} & { [K in ${name}]: unknown })[${name}] }`),
     call(["Merge3"], t, t, t),
-    call(["Loosen", "Drop", "Omit", "Optional", "Needed", "AtLeast"], t, key),
+    call(["Loosen", "Drop", "Omit", "Optional", "Needed", "AtLeast", "Field"], t, key),
     call(["Take"], t, t, key),
     call(["OneOf", "All", "Last"], list),
   );
@@ -189,6 +195,42 @@ test("a type that is only borrowed from an ignored field is not ignored", async 
   expect(Object.keys(T.schema().properties)).toEqual(["a", "b"]);
 });
 
+const TWINS = `import type * as F from "type-fest"; ${USER} ${EMAIL}
+  interface Untagged { name: string; hash?: string }
+  type Patched<T> = F.Merge<Partial<T>, Partial<User>> & { more: 1 };`;
+
+test.each([
+  "F.Merge<Untagged, User>",
+  "F.Merge<User, Untagged>[]",
+  "F.OverrideProperties<Untagged, User> & { more: 1 }",
+  "Patched<Untagged>",
+  'F.Merge<{ to: string }, { to: Email }>["to"]',
+])("%s is refused, since the compiler takes its two types for one", async (type) => {
+  const source = `${TWINS}\n/** @structured */ export type T = ${type};`;
+  const problems = await problemsOf(source, { packages: true });
+  expect(problems.map((it) => it.message).join()).toContain("differ at most in tags");
+});
+
+test.each([
+  "F.Merge<User, User>",
+  "F.Merge<Untagged, Readonly<User>>",
+  "F.If<F.IsEqual<1, 1>, User, Untagged>",
+  "F.Merge<{ name: string }, User>",
+])("%s is not taken for such a pair", async (type) => {
+  const T = await outputOf(type, TWINS, { packages: true, targets: ["plain"] });
+  expect(Object.keys(T.schema().properties)).toEqual(["name"]);
+});
+
+test("a field that is looked up has the constraints of the branch that the compiler took", async () => {
+  const T = await outputOf(
+    `{ gained: F.Merge<{ to: string; n: 1 }, { to: Email }>["to"];
+       lost: F.Merge<{ to: Email; n: 1 }, { to: string }>["to"] }`,
+    TWINS,
+    { packages: true },
+  );
+  expect(faults(T, { gained: "x", lost: "x" })).toEqual(["gained"]);
+});
+
 test("where @ignore cannot be traced, the type is refused", async () => {
   const source = `${USER}
     /** @structured */ export type T = { [K in keyof User | never]?: Parameters<(it: User[K]) => void>[0] };`;
@@ -197,13 +239,15 @@ test("where @ignore cannot be traced, the type is refused", async () => {
   ]);
 });
 
-test.each(["Rebuilt", "Patch", "F.ReadonlyDeep", "F.Jsonify", "F.RequiredDeep"])(
+test.each(["Rebuilt", "Patch", "Whole", "F.ReadonlyDeep", "F.Jsonify", "F.RequiredDeep"])(
   "a list and its items keep their constraints in %s",
   async (helper) => {
     const T = await outputOf(
       `${helper}<{ /** @maxItems 1 */ a: { e: Email }[]; b: string[] }>`,
       `import type * as F from "type-fest"; ${EMAIL}
        type Patch<T> = { [K in keyof T]?: T[K] extends Array<infer U> ? Array<Patch<U>> : T[K] };
+       type List<T> = [T] extends [(infer U)[]] ? U[] : T;
+       type Whole<T extends { a: unknown; b: unknown }> = { a: List<T["a"]>; b: T["b"] };
        type Rebuilt<T> = T extends (infer U)[] ? Rebuilt<U>[] : T extends object ? { [K in keyof T]: Rebuilt<T[K]> } : T;`,
       { packages: true },
     );

@@ -1,7 +1,7 @@
 // Inside a generic alias, syntax alone cannot tell what `Omit<A, keyof B>` holds. But the checker knows the
 // arguments of the mapped type that it is passed to, and those give the written types their checked ones.
 import { matchOrigins } from "./match.js";
-import { bind, once, type Part, type Scope, type WrittenType } from "./origin.js";
+import { bind, once, type Origin, type Part, type Scope, type WrittenType } from "./origin.js";
 import { perSession, type Session } from "../session.js";
 import { instantiationOf } from "../compiler/internals.js";
 import type { TS } from "../compiler/ts.js";
@@ -27,13 +27,14 @@ function asChecked(session: Session, binding: WrittenType, type: TS.Type): Writt
   const byType = known(session, binding);
   if (!byType.has(type))
     byType.set(type, {
-      origins: once(() =>
-        matchOrigins(session, type, binding.origins()).matches.map((it) => ({
-          ...it.origin,
-          uncertain: false,
-        })),
-      ),
+      origins: once(() => settled(session, type, binding.origins())),
       hiddenConstraints: binding.hiddenConstraints,
     });
   return byType.get(type)!;
+}
+
+/** Those of the origins that the checker's type really has. */
+export function settled(session: Session, type: TS.Type, origins: Origin[]): Origin[] {
+  const { matches } = matchOrigins(session, type, origins);
+  return matches.map((it) => ({ ...it.origin, uncertain: false }));
 }

@@ -44,7 +44,11 @@ export function followConditional(
         : follow(session, node.trueType, withInferred(session, node, scope, checked), next)),
       ...(holds ? [] : follow(session, node.falseType, scope, next)),
     ];
-    return withCarriedTags(session, checked, holds === undefined ? asUncertain(origins) : origins);
+    // `[T] extends [U]` is about `T`, and only keeps a union in one piece.
+    const [only, second] = ts.isTupleTypeNode(node.checkType) ? node.checkType.elements : [];
+    const given =
+      only && !second && !isRest(only) ? follow(session, typeIn(only), scope, expansion) : checked;
+    return withCarriedTags(session, given, holds === undefined ? asUncertain(origins) : origins);
   };
   const origins =
     distribute(session, node.checkType, outer, (scope, alternative) =>

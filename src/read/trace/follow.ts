@@ -1,4 +1,5 @@
 // Resolves a written type to its origins: through unions, aliases, type parameters and operators.
+import { settled } from "./checked-scope.js";
 import { followConditional } from "./conditional.js";
 import { withoutDescription, withoutFieldTags } from "../comments/docs.js";
 import { intersect } from "./intersect.js";
@@ -23,6 +24,7 @@ import {
   type WrittenType,
 } from "./origin.js";
 import { inStableOrder } from "./stable-order.js";
+import { withRivals } from "./twins.js";
 import { perSession, type Session } from "../session.js";
 import { constraintsIn } from "./hidden-constraints.js";
 import { findNode, idOf, isLib, ts, type TS } from "../compiler/ts.js";
@@ -210,10 +212,8 @@ export function followSymbol(
   )
     return undefined;
   if (!alias.typeParameters) return plainAlias(session, alias)();
-  return followAlias(session, alias, scopeOf(session, alias, args), {
-    ...expansion,
-    aliases: [...expansion.aliases, alias],
-  });
+  const inner = { ...expansion, aliases: [...expansion.aliases, alias] };
+  return withRivals(followAlias(session, alias, scopeOf(session, alias, args), inner), args);
 }
 
 /** The library's own definition infers through `then`, which cannot be followed. */
@@ -325,7 +325,9 @@ function followIndex(
 ): Origin[] | undefined {
   const index = follow(session, node.indexType, scope, expansion);
   const keys = index.map(typeOfOrigin);
-  const found = follow(session, node.objectType, scope, expansion).flatMap((object) =>
+  const objects = follow(session, node.objectType, scope, expansion);
+  const type = objects.some((it) => it.uncertain) && checkedType(session, node.objectType, scope);
+  const found = (type ? settled(session, type, objects) : objects).flatMap((object) =>
     keys.map((key) => key && lookUp(session, object, key)),
   );
   if (found.includes(undefined)) return undefined;

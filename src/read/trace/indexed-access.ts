@@ -2,7 +2,15 @@
 import { follow } from "./follow.js";
 import { intersect } from "./intersect.js";
 import { bodyOf, fieldOf, indexOf, mappedNode, mappedSource, mappedValue } from "./fields.js";
-import { mappedKey, NO_SCOPE, typeOfOrigin, withDocs, type Origin, type Part } from "./origin.js";
+import {
+  asUncertain,
+  mappedKey,
+  NO_SCOPE,
+  typeOfOrigin,
+  withDocs,
+  type Origin,
+  type Part,
+} from "./origin.js";
 import type { Session } from "../session.js";
 import { sourceOf, ts, type TS } from "../compiler/ts.js";
 import { isArraySymbol, keyText } from "../compiler/questions.js";
@@ -110,6 +118,11 @@ export function isList(session: Session, origin: Origin): boolean {
 
 /** `T[K]` for one key. */
 export function lookUp(session: Session, origin: Origin, key: TS.Type): Origin[] | undefined {
+  const found = partAt(session, origin, key);
+  return found && origin.uncertain ? asUncertain(found) : found;
+}
+
+function partAt(session: Session, origin: Origin, key: TS.Type): Origin[] | undefined {
   const name = keyText(key);
   if (isList(session, origin)) {
     if (name === undefined) return itemsOf(session, origin);

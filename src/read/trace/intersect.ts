@@ -75,5 +75,6 @@ function both({ checker }: Session, a: Origin, b: Origin): Origin[] {
   if ((x && x === y && areAlike(a, b)) || isWide(x) || isWide(y))
     return [{ ...(isWide(y) ? a : b), docs, widerTypes, uncertain }];
   const parts: Part[] = [...a.parts, ...b.parts];
-  return [{ parts, docs: docs.map(withoutOpen), widerTypes, uncertain }];
+  const rivals = a.rivals && b.rivals ? [...a.rivals, ...b.rivals] : (a.rivals ?? b.rivals);
+  return [{ parts, docs: docs.map(withoutOpen), widerTypes, uncertain, rivals }];
 }

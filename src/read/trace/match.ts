@@ -4,6 +4,7 @@ import { keysOf, mappedSource } from "./fields.js";
 import { isList } from "./indexed-access.js";
 import { possibleKeysOfPart } from "./possible-keys.js";
 import { inStableOrder } from "./stable-order.js";
+import { checkRival } from "./twins.js";
 import { isRest } from "./tuples.js";
 import {
   isNullishOrigin,
@@ -53,6 +54,8 @@ export function matchOrigins(session: Session, type: TS.Type, origins: Origin[])
 
   for (const member of isWritten ? members : inStableOrder(session, type)) {
     const found = originsFor(session, member, origins, byType.get(member));
+    for (const { rivals } of found.length ? found : (byType.get(member) ?? []))
+      for (const [kept, other] of rivals ?? []) checkRival(session, kept, other);
     for (const origin of found)
       if (!typesOf.get(origin)?.push(member)) typesOf.set(origin, [member]);
     if (!found.length)

@@ -19,6 +19,8 @@ export interface Origin {
   uncertain?: boolean;
   /** What it was also declared as, such as a base type's field. Their constraints hold too. */
   widerTypes?: Origin[][] | undefined;
+  /** An argument that a helper may have given back as it is, with each of the helper's other arguments. */
+  rivals?: [kept: Origin, other: Origin][] | undefined;
   /** It is the `K` of a mapped type, so `T[K]` is a field again and not only its type. */
   isMappedKey?: boolean | undefined;
   /** Of the `Rest` in `[infer First, ...infer Rest]`, which is written nowhere as a tuple. */
