@@ -23,7 +23,7 @@ type Count = number | null | undefined;
 
 export function usageOf(input: Count[], output: Count[], cached?: Count, written?: Count): Usage {
   const sum = (counts: Count[]): number =>
-    counts.reduce((total: number, it) => total + (it ?? 0), 0);
+    counts.reduce<number>((total, it) => total + (it ?? 0), 0);
   return {
     inputTokens: sum(input),
     outputTokens: sum(output),

@@ -99,7 +99,7 @@ export function clientRequest(client: Client, options: RequestOptions): ClientRe
     model: model?.trim() || undefined,
     signal,
     responseFormat: isEnforced ? format : undefined,
-    tools: [],
+    tools: [] as ClientRequest["tools"],
   };
   if (format && !isEnforced)
     return {

@@ -34,7 +34,7 @@ export function aiTools<Context>(
       ...it.parameters,
       [Symbol.for("vercel.ai.schema")]: true,
       jsonSchema: it.schema,
-      validate: undefined,
+      validate: undefined as undefined,
     };
     const execute: AiTool["execute"] = async (input, call) =>
       (await it.dispatch(input, call)).value;

@@ -1,13 +1,8 @@
 // Puts the lists that `withChoices` is given into a form's schemas and its parser.
 import { choicePhrase } from "./core/choice.js";
 import { StructuredError } from "./core/error.js";
-import type { EnumRoom, Form } from "./core/form.js";
+import type { ChoiceList, ChoiceLists, EnumRoom, Form } from "./core/form.js";
 import { isObject, own, type Fields } from "./core/objects.js";
-
-/** The values, or the values with what each means. */
-export type ChoiceList = readonly string[] | Readonly<Record<string, string>>;
-
-export type ChoiceLists = Readonly<Record<string, ChoiceList | undefined>>;
 
 const isList = Array.isArray as (list: ChoiceList) => list is readonly string[];
 

@@ -1,4 +1,3 @@
-import type { ChoiceList, ChoiceLists } from "./choices.js";
 import { createContext, parse } from "./core/context.js";
 import { encode, toJson } from "./encode/encode.js";
 import { StructuredError, type Issue, type Path } from "./core/error.js";
@@ -7,6 +6,8 @@ import {
   tableOf,
   unwrap,
   type Budget,
+  type ChoiceList,
+  type ChoiceLists,
   type Form,
   type NamedForm,
   type Result,
@@ -257,7 +258,7 @@ function refined<T>(value: T, refinement: Refinement<T>): T {
   }
   if (typeof (result as PromiseLike<T> | undefined)?.then === "function") {
     // Left unhandled, its rejection would end the process.
-    (result as PromiseLike<T>).then(undefined, () => undefined);
+    (result as PromiseLike<T>).then(undefined, () => {});
     throw new StructuredError("config", "A refinement cannot be async.");
   }
   if (issues.length) throw new StructuredError("invalid", summary, issues);

@@ -1,7 +1,6 @@
 // One function that a model may call.
-import type { ChoiceLists } from "../runtime/choices.js";
 import { createContext, parse } from "../runtime/core/context.js";
-import type { Target } from "../runtime/core/form.js";
+import type { ChoiceLists, Target } from "../runtime/core/form.js";
 import { anyJson } from "../runtime/core/json.js";
 import { toJson } from "../runtime/encode/encode.js";
 import type { Json, ListsFor, OutputType } from "../runtime/output.js";

@@ -1,7 +1,6 @@
 // A set of tools: their definitions for a request, and the running of a model's calls.
-import type { ChoiceLists } from "../runtime/choices.js";
 import { show, StructuredError } from "../runtime/core/error.js";
-import type { Budget, Result, Target } from "../runtime/core/form.js";
+import type { Budget, ChoiceLists, Result, Target } from "../runtime/core/form.js";
 import { findRounded } from "../runtime/core/losses.js";
 import { listed } from "../runtime/core/unions.js";
 import type { ArgumentOptions, Json, JsonSchema, ListsFor, RootSchema } from "../runtime/output.js";

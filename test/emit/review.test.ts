@@ -60,6 +60,27 @@ test("a field added to a type that four outputs share is a small diff", () => {
   expect(shown.match(/^[-+](?![-+]).*\n/gm).join("").length).toBeLessThan(3000);
 });
 
+// Older projects turn on only some of what `strict` holds.
+test.each([
+  {},
+  { strictNullChecks: true },
+  { noImplicitAny: true },
+  { strictFunctionTypes: true },
+  { strict: true, strictNullChecks: false },
+  { strict: true, strictFunctionTypes: false },
+])("it compiles with the options %j", (options) => {
+  const all = {
+    strict: false,
+    module: "nodenext",
+    target: "es2022",
+    types: ["node"],
+    skipLibCheck: true,
+    ...options,
+  };
+  for (const compiler of ["typescript", "typescript5"])
+    expect(made.typeErrors(compiler, all)).toBe("");
+});
+
 test("typescript-eslint's strictest preset has nothing to say", () => {
   made.write({
     "eslint.config.js": `import ts from "${LINTERS}/typescript-eslint/dist/index.js";
@@ -89,7 +110,7 @@ test("only the runtime that is used is copied", () => {
   small.run();
   const code = Object.values(small.tree()).join();
   expect(code).toContain("function outputType");
-  expect(code).not.toMatch(/function (?:toolbox|isEmail|toDate|requestStructured)\b/);
+  expect(code).not.toMatch(/function (?:toolbox|isEmail|toDate|fillChoices|requestStructured)\b/);
 });
 
 test.each(["index.js", "Invoice.js", "client/index.js"])(

@@ -24,6 +24,14 @@ const CHANGES = [
   ["{ a: Id }", "{ a: number }"],
   ["{ a: string }", "{ a: Date }"],
   ["{ a: Date }", "{ a: {} }"],
+  ["{ a: Uint8Array }", "{ a: Uint8Array & { hex(): string } }"],
+  ["{ a: Set<string> }", "{ a: Readonly<ReadonlySet<number>> }"],
+  ["{ a: Readonly<ReadonlyMap<string, 1>> }", "{ a: Map<string, 2> }"],
+  ["{ a: string[] & { __brand: 1 } }", "{ a: string[] & { total: number } }"],
+  ["{ a?: undefined; x: 1 }", "{ a?: 1; x: 1 }"],
+  ['{ t: "a"; v?: undefined } | { t: "b"; v: string }', '{ t: "a" } | { t: "b"; v: string }'],
+  ["{ s: string | null } & { s: null }", "{ s: string | null }"],
+  ["{ s: string | null } & { s: number | null }", "{ s: number | null }"],
   ["{ a: bigint }", "{ a: number }"],
   ["{ a: unknown }", "{ a: string }"],
   ["{ a: string }", "{ a: any }"],
@@ -104,6 +112,8 @@ const TOOLS = [
   ["(a: string) { return a; }", "(a: string, b?: number) { return a + b; }"],
   ["(a: { x: 1 }) { return a.x; }", "(a: { x: 1; y?: 1 }) { return a.x; }"],
   ["(a: Money) { return [a]; }", "(a: Money) { return [a.cents]; }"],
+  ["() {}", "() { return { a: 1 }; }"],
+  ["(): Promise<undefined> { throw 1; }", "(): Promise<1 | undefined> { throw 1; }"],
   ["() { return { a: 1 }; }", "() { return { a: 1, b: 2 }; }"],
 ];
 
@@ -160,6 +170,7 @@ describe.each(["typescript", "typescript5"])("under %s", (compiler) => {
       { packages: true },
     );
     expect(real.run("--target", "plain")).toMatchObject({ status: 0 });
-    expect(real.typeErrors(compiler, { ...LOOSE, strict: true, skipLibCheck: true })).toBe("");
+    for (const strict of [true, false])
+      expect(real.typeErrors(compiler, { ...LOOSE, strict, skipLibCheck: true })).toBe("");
   });
 });

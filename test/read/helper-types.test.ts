@@ -274,3 +274,19 @@ test("merged objects without tags are read whole", async () => {
   );
   expect(T.schema().properties.o.required).toEqual(["a", "b"]);
 });
+
+test.each(["Readonly<%>", "F.ReadonlyDeep<%>"])(
+  "a Set or Map in %s keeps its constraints",
+  async (helper) => {
+    const around = (type) => helper.replace("%", type);
+    const T = await outputOf(
+      `{ s: ${around("Few")}; m: ${around("ReadonlyMap<string, { e: Email }>")} }`,
+      `import type * as F from "type-fest"; ${EMAIL}\n/** @maxItems 1 */ type Few = Set<Email>;`,
+      { packages: true, targets: ["plain"] },
+    );
+    const value = { s: new Set(["a@b.co"]), m: new Map([["k", { e: "a@b.co" }]]) };
+    expect(T.fromValue(T.toValue(value))).toEqual(value);
+    const wrong = { s: ["a@b.co", "x"], m: [{ key: "k", value: { e: "x" } }] };
+    expect(faults(T, wrong)).toEqual(["s", "s.1", "m.0.value.e"]);
+  },
+);

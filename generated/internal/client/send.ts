@@ -81,6 +81,6 @@ export async function* sendStreaming<Item>(
     return failureOf(cause, request);
   } finally {
     // Not awaited: a stalled source would never answer.
-    source?.return?.().catch(() => undefined);
+    source?.return?.().catch(() => {});
   }
 }

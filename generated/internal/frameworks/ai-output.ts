@@ -4,7 +4,7 @@
 // An output type as the `output` of the Vercel AI SDK.
 import type { Reply } from "../client/client.js";
 import { StructuredError } from "../runtime/core/error.js";
-import type { Target } from "../runtime/core/form.js";
+import type { Result, Target } from "../runtime/core/form.js";
 import type { OutputType, RootSchema } from "../runtime/output.js";
 import type { DeepPartial, Stream } from "../runtime/stream/stream.js";
 import { inForm, type AnyOutputType } from "../tools/tool.js";
@@ -38,8 +38,8 @@ export function aiOutput<T, Built extends Target>(
     responseFormat: Promise.resolve({ type: "json", name: form.name, schema: form.schema() }),
     async parseCompleteOutput({ text }, { finishReason }) {
       const failure = FAILURES[finishReason];
-      const result = failure
-        ? { error: new StructuredError(failure[1], failure[2]), value: undefined }
+      const result: Result<T> = failure
+        ? { ok: false, error: new StructuredError(failure[1], failure[2]) }
         : form.safeFromText(text);
       if (!result.error) return result.value as T;
       // The SDK returns no result beside an error, so the reply would be lost.

@@ -69,13 +69,13 @@ type Compare<S, P, Name, LooksAhead> =
             LooksAhead
           >;
 
-/** Without `strictNullChecks`, `unknown` also extends `{}`. */
+/** Without `strictNullChecks`, `unknown` also extends `{}`, `{ a?: 1 }` and any union that has one. */
 type IsUnknown<T> = 0 extends 1 & T
   ? true
   : unknown extends T
-    ? [T] extends [object]
-      ? false
-      : true
+    ? [Extract<T, object>] extends [never]
+      ? true
+      : false
     : false;
 
 type IsOpaque<P> =
@@ -124,9 +124,29 @@ type SamePlainScalars<S, P> =
       : true
     : IsUnknown<S> extends true
       ? false
-      : [Defined<Extract<S, Scalar>>] extends [Extract<P, Scalar>]
-        ? Same<Lacking<Extract<S, Scalar>, Exclude<Extract<P, Scalar>, Unbranded<S>>>, never>
+      : [Extended<S>] extends [never]
+        ? SameMembers<Extract<S, Scalar>, Extract<P, Scalar>>
         : false;
+
+type SameMembers<S, P> = [Telling<Defined<S>>] extends [P]
+  ? Same<Lacking<S, Telling<Exclude<P, Unbranded<S>>>>, never>
+  : false;
+
+/** Without `strictNullChecks`, the compiler drops `null` and `undefined` from some types and not from others. */
+type Telling<T> = null extends string ? (T extends null ? never : T) : T;
+
+/** The members that have more keys than their built-in type, as a `Buffer` has. A brand's key starts with `_`. */
+type Extended<T> = T extends Date
+  ? HasMore<T, Date>
+  : T extends Uint8Array
+    ? HasMore<T, Uint8Array>
+    : T extends readonly unknown[]
+      ? HasMore<T, unknown[]>
+      : never;
+
+type HasMore<T, Base> = keyof T extends keyof Base | symbol | `_${string}` | `${number}`
+  ? never
+  : T;
 
 type Defined<S> = S extends void ? undefined : S;
 
@@ -179,7 +199,7 @@ type Unmarked<P, All = P> = P extends unknown
 type Kept<S, P> =
   "left out" extends Marks<P>
     ? S extends Date | Uint8Array | { href: string } | readonly unknown[]
-      ? Extract<S, P>
+      ? Exclude<Extract<S, P>, Extended<S>>
       : S
     : S;
 
@@ -188,7 +208,7 @@ type CompareMarked<S, P, Mark, Name, LooksAhead> = "JSON" extends Mark
     ? never
     : Name
   : "left out" extends Mark
-    ? EachParsed<S, P, Name, LooksAhead>
+    ? EachParsed<S, Certain<P>, Name, LooksAhead>
     : CompareContainers<S, P, Name, LooksAhead>;
 
 // Containers
@@ -260,8 +280,19 @@ type PairsOf<S, P, Key extends keyof S & keyof P = keyof S & keyof P> = Key exte
   ? Pair<S[Key], P[Key], Key>
   : never;
 
+/** Without `strictNullChecks`, `{ a: string | null } & { a: null }` is `never`, so a source may lack such a member. */
+type Certain<P> = null extends string
+  ? P extends unknown
+    ? [NullFields<P>] extends [never]
+      ? P
+      : never
+    : never
+  : P;
+
+type NullFields<P> = { [Key in keyof P]: [P[Key]] extends [null] ? Key : never }[keyof P] & string;
+
 type CompareContainers<S, P, Name, LooksAhead> = [S] extends [never]
-  ? [P] extends [never]
+  ? [Certain<P>] extends [never]
     ? never
     : Name
   : [P] extends [never]
@@ -283,7 +314,7 @@ type Inside<S, P, Name> = [OddKeys<S, P>] extends [never]
 
 /** Each member of a union needs its like on the other side. */
 type Members<S, P, Name, LooksAhead> =
-  EachSource<S, P, Name, LooksAhead> | EachParsed<S, P, Name, LooksAhead>;
+  EachSource<S, P, Name, LooksAhead> | EachParsed<S, Certain<P>, Name, LooksAhead>;
 
 type EachSource<S, P, Name, LooksAhead> = S extends unknown
   ? Chosen<Matches<S, P>, Name, LooksAhead>

@@ -1,4 +1,5 @@
 // The modules that only export what others declare.
+import { list } from "../code.js";
 import { header, INTERNAL, moduleFileOf, moduleText, RUNTIME, specifierOf } from "./paths.js";
 import type { Destination, OutputFile } from "./paths.js";
 
@@ -12,8 +13,8 @@ export function emitIndex(
 ): OutputFile {
   const runtime = specifierOf(RUNTIME, destination);
   const lines = [
-    ...names.map(
-      (name) => `export { ${name} } from ${specifierOf(moduleFileOf(name), destination)};`,
+    ...names.map((name) =>
+      list("export {", [name], `} from ${specifierOf(moduleFileOf(name), destination)};`, 120),
     ),
     `export { ${INDEX_VALUES.join(", ")} } from ${runtime};`,
     ...(hasTools

@@ -93,6 +93,8 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
     ];
     if (result !== undefined)
       properties.push(`result: ${result && outputType("result", returned, tool.result!, result)}`);
+    if (result === null)
+      checks.push(`true satisfies rt.UpToDate<${returned} | undefined, undefined, 1>;`);
     const count = tool.parameters.length;
     const context = tool.context ? typeName("Context") : "unknown";
     if (tool.context) contexts.push(context);
@@ -100,7 +102,7 @@ export function emitTools(tools: EmittedTool[], destination: Destination): Outpu
     const annotation = `${toolbox}.Tool<${args}, ${context}, ${targetsType(parameters)}${choicesArgument(choicesIn(parameters))}>`;
     return [
       `type ${args} = ${argumentsType(tool, fn)};`,
-      ...(result ? [`type ${returned} = Awaited<ReturnType<typeof ${fn}>>;`] : []),
+      ...(result !== undefined ? [`type ${returned} = Awaited<ReturnType<typeof ${fn}>>;`] : []),
       ...(tool.context ? [`type ${context} = ${contextType(tool, fn)};`] : []),
       ...checks,
       `true satisfies rt.UpToDate<Required<Parameters<typeof ${fn}>>["length"], ${count}, 1>;\n`,

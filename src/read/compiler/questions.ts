@@ -90,3 +90,7 @@ export function declarationOf(property: TS.Symbol): TS.Declaration | undefined {
 export function keyText(type: TS.Type | undefined): string | undefined {
   return type?.isStringLiteral() || type?.isNumberLiteral() ? String(type.value) : undefined;
 }
+
+export function isSetOrMap(symbol: TS.Symbol | undefined): boolean {
+  return /^(?:Readonly)?(?:Set|Map)$/.test(builtinName(symbol) ?? "");
+}

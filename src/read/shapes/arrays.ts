@@ -18,13 +18,13 @@ import { withWiderParts } from "../trace/wider-types.js";
 import { codecsOf } from "./codecs.js";
 import type { Job, Place } from "./containers.js";
 import { intersect } from "../trace/intersect.js";
-import { itemsOf } from "../trace/indexed-access.js";
+import { itemsOf, keyedParts } from "../trace/indexed-access.js";
 import { untraceable, type Origin } from "../trace/origin.js";
 import type { Session } from "../session.js";
 import { readShape, refuse } from "./shapes.js";
 import { constraintsInOrigins } from "../trace/hidden-constraints.js";
 import { idOf, ts, type TS } from "../compiler/ts.js";
-import { alternativesOf, builtinName, constituentsOf, PRIMITIVE } from "../compiler/questions.js";
+import { alternativesOf, constituentsOf, PRIMITIVE } from "../compiler/questions.js";
 
 type Filled<T> = Omit<T, "at">;
 
@@ -65,10 +65,8 @@ export function arrayOf(session: Session, job: Job): Filled<ArrayShape> {
 
 export function collectionOf(session: Session, job: Job): Filled<ArrayShape> {
   const read = (index: number, step: string): Shape => {
-    const argumentOf = ({ parts }: Origin): Origin[] | undefined => {
-      const found = parts.filter(
-        (it) => /Set$|Map$/.test(builtinName(it.symbol) ?? "") && it.args?.[index],
-      );
+    const argumentOf = (origin: Origin): Origin[] | undefined => {
+      const found = keyedParts(session, origin).filter((it) => it.args?.[index]);
       return found.length
         ? intersect(
             session,

@@ -1,6 +1,7 @@
 // Which kind of container an object type is, or why it is none.
 import { codecToPaste } from "../../diagnostics/problem.js";
-import { builtinName, constituentsOf, objectFlagsOf } from "../compiler/questions.js";
+import { instantiationOf } from "../compiler/internals.js";
+import { builtinName, constituentsOf, isSetOrMap, objectFlagsOf } from "../compiler/questions.js";
 import { isForeign, isLib, ts, type TS } from "../compiler/ts.js";
 import type { Session } from "../session.js";
 import { isBrand, notData, type Refusal } from "./scalars.js";
@@ -22,13 +23,13 @@ export function kindOf({ checker }: Session, written: TS.Type): Kind | Refusal {
   const alsoArray = pieces.some((it) => checker.isTupleType(it)) ? arrays[0] : undefined;
   const remaining = pieces.filter((it) => it !== alsoArray);
   for (const piece of remaining) {
-    const type = listBase(checker, piece);
+    const type = listBase(checker, collectionIn(piece));
     const builtin = builtinName(type.symbol);
     const is = checker.isTupleType(type)
       ? "tuple"
       : checker.isArrayType(type)
         ? "array"
-        : /^(?:Readonly)?(?:Set|Map)$/.test(builtin ?? "")
+        : isSetOrMap(type.symbol)
           ? "collection"
           : undefined;
     if (is) {
@@ -51,6 +52,16 @@ export function kindOf({ checker }: Session, written: TS.Type): Kind | Refusal {
     type: written,
     constrainedAs: !isIndexed ? "object" : written.getProperties().length ? "indexed" : "record",
   };
+}
+
+/** Sees through `Readonly<Map<K, V>>`, which only fixes the methods in place. */
+function collectionIn(type: TS.Type): TS.Type {
+  const alias =
+    objectFlagsOf(type) & ts.ObjectFlags.Mapped && type.symbol.declarations?.[0]?.parent;
+  const isReadonly =
+    alias && ts.isTypeAliasDeclaration(alias) && alias.name.text === "Readonly" && isLib(alias);
+  const inner = isReadonly ? instantiationOf(type)[0]?.argument : undefined;
+  return inner && isSetOrMap(inner.symbol) ? inner : type;
 }
 
 /** Sees through `interface Lines extends Array<Line> {}`. */

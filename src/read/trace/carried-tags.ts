@@ -1,11 +1,10 @@
 // A conditional type may build its result anew, as in `T extends (infer U)[] ? Deep<U>[] : T`.
 // Some tags of what it was given still hold for that result.
 import { ignoreOnly, isConstraining, mustBeTraced } from "../comments/docs.js";
-import { itemsOf } from "./indexed-access.js";
+import { itemsOf, keyedParts } from "./indexed-access.js";
 import { isNullishOrigin, withDocs, type Origin } from "./origin.js";
 import type { Session } from "../session.js";
 import { ts } from "../compiler/ts.js";
-import { builtinName } from "../compiler/questions.js";
 
 /** A recursive type has collections at every level. */
 const MAX_LEVELS = 4;
@@ -37,8 +36,8 @@ function levelsOf(session: Session, origin: Origin, level: number): number[] {
 }
 
 function membersOf(session: Session, origin: Origin): Origin[] | undefined {
-  const { node, symbol, args } = origin.parts[0]!;
-  if (node && !ts.isArrayTypeNode(node)) return undefined;
-  const isKeyed = /^(?:Readonly)?(?:Set|Map)$/.test(builtinName(symbol) ?? "");
-  return isKeyed ? args?.at(-1)?.origins() : itemsOf(session, origin);
+  const [keyed] = keyedParts(session, origin);
+  if (keyed) return keyed.args?.at(-1)?.origins();
+  const { node } = origin.parts[0]!;
+  return node && !ts.isArrayTypeNode(node) ? undefined : itemsOf(session, origin);
 }

@@ -35,7 +35,7 @@ export function followConditional(
 ): Origin[] | undefined {
   const branches = (scope: Scope, checked: Origin[]): Origin[] => {
     const holds = findNode(node.extendsType, ts.isInferTypeNode)
-      ? matchesPattern(session, checked, node.extendsType)
+      ? matchesPattern(session, checked, withoutReadonly(node.extendsType))
       : isAssignable(session, checked, follow(session, node.extendsType, scope, expansion));
     const next = holds === undefined ? { ...expansion, inUndecidedBranch: true } : expansion;
     const origins = [
@@ -106,7 +106,7 @@ function matchesPattern(
   const args = argumentsOf(pattern);
   if (!args?.every((it) => ts.isInferTypeNode(it) && !it.typeParameter.constraint))
     return undefined;
-  if (symbol && symbol === type.symbol) return true;
+  if (symbol && isKindOf(type.symbol, symbol)) return true;
   if (symbol && !isArraySymbol(symbol))
     return type.flags & PRIMITIVE && symbol.flags & ts.SymbolFlags.Interface ? false : undefined;
   if (!session.checker.isArrayLikeType(type)) return false;
@@ -140,6 +140,18 @@ function argumentsOf(pattern: TS.Node): TS.Node[] | undefined {
   return ts.isTypeReferenceNode(pattern) ? pattern.typeArguments?.slice() : undefined;
 }
 
+/** As a pattern, `Readonly<Set<infer U>>` takes what `Set<infer U>` does. */
+function withoutReadonly(node: TS.TypeNode): TS.TypeNode {
+  const isReadonly = ts.isTypeReferenceNode(node) && node.typeName.getText() === "Readonly";
+  const inner = isReadonly ? node.typeArguments?.[0] : undefined;
+  return inner && ts.isTypeReferenceNode(inner) ? inner : node;
+}
+
+/** Whether each instance of `symbol` is one of `wanted`, with the same type arguments. */
+function isKindOf(symbol: TS.Symbol | undefined, wanted: TS.Symbol): boolean {
+  return symbol === wanted || builtinName(wanted) === `Readonly${builtinName(symbol)}`;
+}
+
 function unwrap(node: TS.Node): TS.Node {
   return ts.isParenthesizedTypeNode(node) || ts.isTypeOperatorNode(node) ? unwrap(node.type) : node;
 }
@@ -162,7 +174,7 @@ function withInferred(
     if (!ts.isInferTypeNode(it)) return false;
     const origins = once(() => {
       const found = checked.map((origin) =>
-        inferred(session, node.extendsType, it, origin, hiddenConstraints),
+        inferred(session, withoutReadonly(node.extendsType), it, origin, hiddenConstraints),
       );
       return found.includes(undefined)
         ? untraceable(hiddenConstraints()).origins()
@@ -189,8 +201,8 @@ function argumentFor(
   const parameter = alias && alias.type === part?.node ? alias.typeParameters?.[index] : undefined;
   const argument = parameter
     ? part!.scope?.bindings.get(session.symbolOf(parameter.name)!)
-    : symbol === part?.symbol
-      ? part.args?.[index]
+    : isKindOf(part?.symbol, symbol)
+      ? part!.args?.[index]
       : undefined;
   const isWrapper = parameter ? ts.isTypeLiteralNode(alias!.type) : !builtinName(symbol);
   const meant = docs.filter(

@@ -13,7 +13,7 @@ import {
 } from "./origin.js";
 import type { Session } from "../session.js";
 import { sourceOf, ts, type TS } from "../compiler/ts.js";
-import { isArraySymbol, keyText } from "../compiler/questions.js";
+import { isArraySymbol, isSetOrMap, keyText } from "../compiler/questions.js";
 import { undeclaredItems } from "./inferred.js";
 import { isRest, typeIn } from "./tuples.js";
 
@@ -114,6 +114,13 @@ export function isList(session: Session, origin: Origin): boolean {
       : isArraySymbol(part.symbol) ||
           (!!part.node && (!!part.args || ts.isTupleTypeNode(part.node)));
   });
+}
+
+/** The parts that are a `Set` or a `Map`, also inside `Readonly`. */
+export function keyedParts(session: Session, { parts }: Origin): Part[] {
+  return parts
+    .flatMap((it) => (mappedNode(it) && mappedSource(session, it)?.parts) ?? it)
+    .filter((it) => isSetOrMap(it.symbol));
 }
 
 /** `T[K]` for one key. */

@@ -1,4 +1,5 @@
 // An assistant's turn in the chat API: put together from a stream, and sent back.
+import type { ToolCall } from "../../tools/toolbox.js";
 import type { Params } from "../adapter.js";
 import type { AssistantMessage } from "../client.js";
 import { replayedArgumentText } from "../history.js";
@@ -65,8 +66,8 @@ function addCall(calls: Call[], piece: Call): void {
 }
 
 export function messageOf(turn: Turn): AssistantMessage {
-  const toolCalls = (turn.tool_calls ?? []).flatMap(({ id, function: called }) =>
-    called ? { id: id ?? "", name: called.name ?? "", arguments: called.arguments } : [],
+  const toolCalls = (turn.tool_calls ?? []).flatMap(({ id, function: called }): ToolCall[] =>
+    called ? [{ id: id ?? "", name: called.name ?? "", arguments: called.arguments }] : [],
   );
   return { role: "assistant", content: textOf(turn), toolCalls, native: { api: API, turn } };
 }

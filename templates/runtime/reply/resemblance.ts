@@ -65,9 +65,12 @@ function study(type: NamedForm): Resemblance {
   const ownKey = new RegExp(keys.size ? `\\W(?:${names})(?:${separator})` : "[^]^", "i");
   const longKeys = Array.from(keys).filter((key) => key.length > 3);
   const hasMisspeltKey = (text: string): boolean =>
-    (text.slice(0, 2000).match(/[\w$-]+(?=["']\s*:)/g) ?? []).some((word) =>
-      longKeys.some((key) => isOneEditApart(key, word) || (word !== key && word.includes(key))),
-    );
+    !!text
+      .slice(0, 2000)
+      .match(/[\w$-]+(?=["']\s*:)/g)
+      ?.some((word) =>
+        longKeys.some((key) => isOneEditApart(key, word) || (word !== key && word.includes(key))),
+      );
 
   const like: Resemblance = {
     takesArrays: isList,

@@ -165,7 +165,7 @@ export function aiSdk(model: AiSdkModel, options: AiSdkOptions): Client {
       try {
         for (let part; (part = (await reader.read()).value);) yield addPart(result, blocks, part);
       } finally {
-        reader.cancel().catch(() => undefined);
+        reader.cancel().catch(() => {});
       }
       yield replyOf(request, result, prefix);
     },

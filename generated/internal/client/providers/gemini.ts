@@ -2,6 +2,7 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 import { parseJson } from "../../runtime/core/json.js";
+import type { ToolCall } from "../../tools/toolbox.js";
 import { bareSchema, checkResponse, configError, usageOf, type Params } from "../adapter.js";
 import type { Client, ClientRequest, Message, Reply } from "../client.js";
 import { replayedArguments } from "../history.js";
@@ -185,8 +186,8 @@ function replyOf(chunks: Response[]): Reply {
   const blocked = latest((it) => it.promptFeedback?.blockReason);
   const reason = latest((it) => it.candidates?.[0]?.finishReason);
   const usage = latest((it) => it.usageMetadata);
-  const toolCalls = parts.flatMap(({ functionCall: call }) =>
-    call ? { id: call.id ?? "", name: call.name ?? "", arguments: call.args } : [],
+  const toolCalls = parts.flatMap(({ functionCall: call }): ToolCall[] =>
+    call ? [{ id: call.id ?? "", name: call.name ?? "", arguments: call.args }] : [],
   );
   return {
     message: {

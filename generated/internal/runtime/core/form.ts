@@ -17,6 +17,11 @@ export type OptionalKeys = "in-place" | "last" | "nullable";
 /** What a schema uses of each limit that holds for a whole request. */
 export type Budget = Record<string, [used: number, limit: number]>;
 
+/** The values of a `@choices` alias, or the values with what each means. */
+export type ChoiceList = readonly string[] | Readonly<Record<string, string>>;
+
+export type ChoiceLists = Readonly<Record<string, ChoiceList | undefined>>;
+
 /** What lists that are given at run time may still take of a provider's limits on enums. */
 export interface EnumRoom {
   enumValues?: number;
