@@ -56,9 +56,11 @@ export function compile(root: Fields): { judge: Judge; fits: Source["fits"] } {
     [...schemasIn(root)].find(
       ([it]) => it["pattern"] === pattern || Object.hasOwn(it["patternProperties"] ?? {}, pattern),
     )?.[1] ?? "#";
+  const ownProperties = mayMeetInheritedKey(root);
   const instance = (allErrors: boolean): Ajv => {
     const ajv = new Dialect({
       ...OPTIONS,
+      ownProperties,
       allErrors,
       meta: false,
       validateSchema: false,
@@ -98,6 +100,15 @@ export function compile(root: Fields): { judge: Judge; fits: Source["fits"] } {
         : thorough.errors!,
     fits: (pointer, value) => run(compiled(ajv, pointer), value),
   };
+}
+
+/** The judge sees only plain objects. Telling their own keys from inherited ones doubles its time. */
+function mayMeetInheritedKey(schema: Fields): boolean {
+  const text = JSON.stringify(schema);
+  return (
+    Object.keys(Object.prototype).length > 0 ||
+    Object.getOwnPropertyNames(Object.prototype).some((key) => text.includes(`"${key}"`))
+  );
 }
 
 function compiled(ajv: Ajv, pointer: string): ValidateFunction {

@@ -4,7 +4,7 @@ import {
   createContext,
   parse,
   StructuredError,
-  toJson,
+  STRIPPING,
   type Json,
 } from "../../templates/runtime/index.js";
 import { typesOfSamples, type Sampled } from "./sample.js";
@@ -58,7 +58,7 @@ function plainJson(value: unknown): Json {
   const type = typesOfSamples.get(value as object);
   if (type) return type.for("plain").toValue(value);
   const c = createContext();
-  c.typed = { strip: true, toJson };
+  c.typed = STRIPPING;
   try {
     return parse(anyJson, value, c) as Json;
   } catch (cause) {

@@ -320,3 +320,18 @@ test("a URI may have an empty path", () => {
   const verdicts = ["magnet:?xt=a", "mailto:?subject=a", "?a"].map((to) => faults(Link, { to }));
   expect(verdicts).toEqual([[], [], ["to"]]);
 });
+
+test.each(["constructor", "toString", "other"])(
+  "an absent key %s is absent to the judge",
+  (key) => {
+    const schema = {
+      type: "object",
+      properties: { a: { type: "number" }, [key]: { type: "string" } },
+      additionalProperties: false,
+    };
+    const read = (more) =>
+      dynamicOutput("Keys", { ...schema, ...more }, { target: "plain" }).safeFromValue({ a: 1 }).ok;
+    expect(read({})).toBe(true);
+    expect(read({ dependentRequired: { a: [key] } })).toBe(false);
+  },
+);

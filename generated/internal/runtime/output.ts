@@ -2,7 +2,7 @@
 /* eslint-disable */ /* eslint max-lines: ["warn", 4] */
 
 import { createContext, parse } from "./core/context.js";
-import { encode, toJson } from "./encode/encode.js";
+import { encode, STRIPPING } from "./encode/encode.js";
 import { StructuredError, type Issue, type Path } from "./core/error.js";
 import {
   isSure,
@@ -41,8 +41,8 @@ export interface ReadOptions {
 
 /** How a toolbox reads arguments that an SDK has parsed. */
 export interface ArgumentOptions extends ReadOptions {
-  /** Called if the reading has shown that they need no search for a rounded integer. */
-  onSure?(): void;
+  /** Cleared if the reading has shown that they need no search for a rounded integer. */
+  mayBeRounded?: boolean;
 }
 
 export interface WriteOptions {
@@ -209,7 +209,7 @@ function writerOf(form: Form, plain: Form): Writer {
   const table = tableOf(form);
   return (value, options) => {
     const c = createContext(undefined, choices);
-    c.typed = options?.strip ? { strip: true, toJson } : { strip: false };
+    c.typed = options?.strip ? STRIPPING : { strip: false };
     return encode(read, parse(plain.read, value, c), table, optionalKeys) as Json;
   };
 }
@@ -233,7 +233,7 @@ function finish<T, Input>(
 
 function readJson(type: NamedForm, v: unknown, options?: ArgumentOptions): Result<unknown> {
   const outcome = options?.repair ? readValue(type, v, true) : readStrictly(type.form, v);
-  if (options?.onSure && isSure(type.form, outcome.context)) options.onSure();
+  if (options?.mayBeRounded) options.mayBeRounded = !isSure(type.form, outcome.context);
   return resultOf(outcome);
 }
 

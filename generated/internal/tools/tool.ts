@@ -5,7 +5,7 @@
 import { createContext, parse } from "../runtime/core/context.js";
 import type { ChoiceLists, Target } from "../runtime/core/form.js";
 import { anyJson } from "../runtime/core/json.js";
-import { toJson } from "../runtime/encode/encode.js";
+import { STRIPPING } from "../runtime/encode/encode.js";
 import type { Json, ListsFor, OutputType } from "../runtime/output.js";
 
 /** An output type, whichever forms it was built in. */
@@ -63,7 +63,7 @@ export function tool<
       if (result === null) return null;
       if (result) return inForm(result, "plain").toValue(returned, { strip: true });
       const c = createContext();
-      c.typed = { strip: true, toJson };
+      c.typed = STRIPPING;
       return parse(anyJson, returned ?? null, c) as Json;
     },
     withChoices: (lists) => tool({ ...parts, parameters: parameters.withChoices(lists) }),

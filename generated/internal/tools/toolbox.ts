@@ -217,10 +217,9 @@ export function readArguments<T>(type: AnyOutputType<T>, call: ToolCall): Result
   // Models write no arguments as nothing, or as null.
   if (typeof given === "string")
     return type.safeFromText(["", "null"].includes(given.trim()) ? "{}" : given.trim());
-  let isSure = false;
-  const options: ArgumentOptions = { repair: true, onSure: () => (isSure = true) };
+  const options: ArgumentOptions = { repair: true, mayBeRounded: true };
   const result = type.safeFromValue(given, options);
-  const rounded = result.ok && !isSure && findRounded(given);
+  const rounded = result.ok && options.mayBeRounded && findRounded(given);
   if (!rounded) return result;
   return {
     ok: false,

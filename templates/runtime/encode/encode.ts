@@ -1,11 +1,21 @@
 import { encodeScalar } from "../core/encoded.js";
 import { isMap, isSet, itemsOf } from "../core/collections.js";
-import { accepts, createContext, parse, type Context, type Reader } from "../core/context.js";
+import {
+  accepts,
+  createContext,
+  parse,
+  type Context,
+  type Reader,
+  type Typed,
+} from "../core/context.js";
 import { membersTagged, type FieldLayout, type Layout, type LayoutTable } from "../core/layout.js";
 import type { OptionalKeys } from "../core/form.js";
 import { isPlain, own, put, type Fields } from "../core/objects.js";
 import { string } from "../core/scalars.js";
 import { attempt, fullest } from "../core/unions.js";
+
+/** Leaves undeclared keys out, and honours `toJSON`. */
+export const STRIPPING: Typed = { strip: true, toJson };
 
 interface Encoding {
   table: LayoutTable;
@@ -183,7 +193,7 @@ function isScalarOf(reader: Reader, value: unknown): boolean {
 }
 
 /** For a tool's result: `toJSON` is honoured, and a built-in type is written as in the plain form. */
-export function toJson(v: unknown): unknown {
+function toJson(v: unknown): unknown {
   const json = isSet(v) || isMap(v) ? itemsOf(v) : encodeScalar(v);
   const custom = (json as { toJSON?: unknown } | null)?.toJSON;
   return typeof custom === "function" ? encodeScalar(custom.call(json)) : json;
