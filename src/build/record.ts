@@ -70,6 +70,7 @@ export function* changesSince({ inputs, output }: BuildRecord): Generator<string
   const own = new Set(output?.own);
   let areInputsSame = true;
   for (const [question, path, recorded] of inputs) {
+    if (question === "bytes" && hasDigest(path, recorded)) continue;
     const [, , answer] = withoutOwn([question, path, disk.answer(question, path)], own);
     if (answer === recorded) continue;
     areInputsSame = false;
@@ -83,13 +84,17 @@ export function* changesSince({ inputs, output }: BuildRecord): Generator<string
   const listed = listFolder(folder);
   for (const path of listed) {
     const recorded = digests[path];
-    if (recorded && ifPermitted(() => digestOfSmallFile(`${folder}/${path}`)) === recorded)
-      continue;
+    if (hasDigest(`${folder}/${path}`, recorded)) continue;
     const text = readOutputFile(folder, path);
     if (recorded !== (text === undefined ? text : digest(text))) yield `${folder}/${path}`;
   }
   const stillThere = new Set(listed);
   for (const path in digests) if (!stillThere.has(path)) yield `${folder}/${path}`;
+}
+
+/** A quick look, which may fail to see that a file is the same. */
+function hasDigest(path: string, recorded: string | undefined): boolean {
+  return !!recorded && ifPermitted(() => digestOfSmallFile(path)) === recorded;
 }
 
 function difference(a: string[], b: string[]): string[] {

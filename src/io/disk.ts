@@ -27,7 +27,7 @@ let scratch: Buffer | undefined;
 
 /** Nothing for a large file. For a small one, this takes half the time of `readFileSync` and `digest`. */
 export function digestOfSmallFile(path: string): string | undefined {
-  scratch ??= Buffer.allocUnsafe(1 << 18);
+  scratch ??= Buffer.allocUnsafe(1 << 20);
   const file = openSync(path, "r");
   try {
     const length = readSync(file, scratch, 0, scratch.length, 0);
