@@ -3,7 +3,7 @@ import type { Graph } from "../../model/graph.js";
 import { membersOf, type Container, type Field, type ObjectShape } from "../../model/shape.js";
 import { isTakenAsItIs } from "./checks.js";
 
-/** `costliest` writes out the guard, the keys and the numbers. */
+/** `costliest` writes out the tests of keys and numbers, and `all` those of every plain scalar too. */
 export type Effort = "calls" | "costliest" | "all";
 
 export function effortFor(container: Container, graph: Graph): Effort {
@@ -25,7 +25,7 @@ export function isNarrow(container: Container): boolean {
   return container.kind === "array" || container.fields.length <= MAX_INLINE_FIELDS;
 }
 
-/** The type of a list's items, if they are rows: objects of scalars that need no decoding. Long replies are mostly these. */
+/** The type of a list's items, if they are rows: objects of scalars that need no decoding. */
 export function rowOf(list: Container): ObjectShape | undefined {
   if (list.kind !== "array") return undefined;
   const { items } = list;
