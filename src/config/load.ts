@@ -104,8 +104,8 @@ export function parseConfig(json: unknown, where: string): Config {
   }
 }
 
-function describe({ path, message, expected }: Issue): string {
-  if (expected !== "no such key") return `${formatPath(path)}: ${message}.`;
+function describe({ code, path, message }: Issue): string {
+  if (code !== "unknown-key") return `${formatPath(path)}: ${message}.`;
   const keys = new Set<string>();
   JSON.stringify(ConfigType.schema(), (key, part) => {
     if (key === "properties")

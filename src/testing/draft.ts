@@ -75,7 +75,7 @@ export class Draft {
   }
 
   /** Draws again the places that the parser has refused, or what holds them once they are worn out. */
-  mend(paths: Path[]): void {
+  redrawRefused(paths: Path[]): void {
     const isWornOut = (it: Place): boolean =>
       this.#unmatched.has(it.schema) || it.redraws >= (it.schema.$ref ? 0 : PATIENCE);
     const places = new Set<Place>();

@@ -26,7 +26,7 @@ export interface Sampled<T> {
 
 const MAX_ROUNDS = 2000;
 
-// These bound the work where rounds are slow: each parses all of the value, and may draw all of it.
+// These limit the work where rounds are slow: each parses all of the value, and may draw all of it.
 const MAX_CHARACTERS_PARSED = 20_000_000;
 const MAX_DRAWS = 300_000;
 
@@ -66,7 +66,7 @@ export function sample<T>(type: Sampled<T>, options: SampleOptions = {}): T {
     }
     parsed += JSON.stringify(json).length;
     if (parsed > MAX_CHARACTERS_PARSED || draft.draws > MAX_DRAWS) break;
-    draft.mend(error.issues.map((it) => it.path));
+    draft.redrawRefused(error.issues.map((it) => it.path));
   }
   const { issue } = [...tally.values()].reduce((a, b) => (b.count > a.count ? b : a));
   throw new StructuredError(

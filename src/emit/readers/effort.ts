@@ -7,7 +7,7 @@ import { isTakenAsItIs } from "./checks.js";
 export type Effort = "calls" | "costliest" | "all";
 
 export function effortFor(container: Container, graph: Graph): Effort {
-  if (container.kind === "array") return rowOf(container) ? "calls" : "all";
+  if (container.kind === "array") return "all";
   // A row's list does its common case.
   if (!isNarrow(container) || isListedRow(container, graph)) return "calls";
   const path = graph.paths.get(container) ?? "";

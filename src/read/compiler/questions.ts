@@ -94,3 +94,8 @@ export function keyText(type: TS.Type | undefined): string | undefined {
 export function isSetOrMap(symbol: TS.Symbol | undefined): boolean {
   return /^(?:Readonly)?(?:Set|Map)$/.test(builtinName(symbol) ?? "");
 }
+
+/** Whether it declares the library's `Readonly`, and not a user's type of that name. */
+export function isReadonlyAlias(node: TS.Node | undefined): boolean {
+  return !!node && ts.isTypeAliasDeclaration(node) && node.name.text === "Readonly" && isLib(node);
+}

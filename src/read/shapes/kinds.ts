@@ -1,7 +1,13 @@
 // Which kind of container an object type is, or why it is none.
 import { codecToPaste } from "../../diagnostics/problem.js";
 import { instantiationOf } from "../compiler/internals.js";
-import { builtinName, constituentsOf, isSetOrMap, objectFlagsOf } from "../compiler/questions.js";
+import {
+  builtinName,
+  constituentsOf,
+  isReadonlyAlias,
+  isSetOrMap,
+  objectFlagsOf,
+} from "../compiler/questions.js";
 import { isForeign, isLib, ts, type TS } from "../compiler/ts.js";
 import type { Session } from "../session.js";
 import { isBrand, notData, type Refusal } from "./scalars.js";
@@ -56,10 +62,9 @@ export function kindOf({ checker }: Session, written: TS.Type): Kind | Refusal {
 
 /** Sees through `Readonly<Map<K, V>>`, which only fixes the methods in place. */
 function collectionIn(type: TS.Type): TS.Type {
-  const alias =
-    objectFlagsOf(type) & ts.ObjectFlags.Mapped && type.symbol.declarations?.[0]?.parent;
   const isReadonly =
-    alias && ts.isTypeAliasDeclaration(alias) && alias.name.text === "Readonly" && isLib(alias);
+    objectFlagsOf(type) & ts.ObjectFlags.Mapped &&
+    isReadonlyAlias(type.symbol.declarations?.[0]?.parent);
   const inner = isReadonly ? instantiationOf(type)[0]?.argument : undefined;
   return inner && isSetOrMap(inner.symbol) ? inner : type;
 }

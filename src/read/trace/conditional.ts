@@ -22,7 +22,7 @@ import type { Session } from "../session.js";
 import { constraintsIn, constraintsInParameters } from "./hidden-constraints.js";
 import { findNode, ts, type TS } from "../compiler/ts.js";
 import { hasSymbolKey } from "../compiler/internals.js";
-import { builtinName, isArraySymbol, PRIMITIVE } from "../compiler/questions.js";
+import { builtinName, isArraySymbol, isReadonlyAlias, PRIMITIVE } from "../compiler/questions.js";
 
 /** A helper that calls itself can double its undecided origins at each step. */
 const MAX_UNDECIDED = 4000;
@@ -35,7 +35,7 @@ export function followConditional(
 ): Origin[] | undefined {
   const branches = (scope: Scope, checked: Origin[]): Origin[] => {
     const holds = findNode(node.extendsType, ts.isInferTypeNode)
-      ? matchesPattern(session, checked, withoutReadonly(node.extendsType))
+      ? matchesPattern(session, checked, withoutReadonly(session, node.extendsType))
       : isAssignable(session, checked, follow(session, node.extendsType, scope, expansion));
     const next = holds === undefined ? { ...expansion, inUndecidedBranch: true } : expansion;
     const origins = [
@@ -141,8 +141,10 @@ function argumentsOf(pattern: TS.Node): TS.Node[] | undefined {
 }
 
 /** As a pattern, `Readonly<Set<infer U>>` takes what `Set<infer U>` does. */
-function withoutReadonly(node: TS.TypeNode): TS.TypeNode {
-  const isReadonly = ts.isTypeReferenceNode(node) && node.typeName.getText() === "Readonly";
+function withoutReadonly(session: Session, node: TS.TypeNode): TS.TypeNode {
+  const isReadonly =
+    ts.isTypeReferenceNode(node) &&
+    isReadonlyAlias(session.symbolOf(node.typeName)?.declarations?.[0]);
   const inner = isReadonly ? node.typeArguments?.[0] : undefined;
   return inner && ts.isTypeReferenceNode(inner) ? inner : node;
 }
@@ -174,7 +176,13 @@ function withInferred(
     if (!ts.isInferTypeNode(it)) return false;
     const origins = once(() => {
       const found = checked.map((origin) =>
-        inferred(session, withoutReadonly(node.extendsType), it, origin, hiddenConstraints),
+        inferred(
+          session,
+          withoutReadonly(session, node.extendsType),
+          it,
+          origin,
+          hiddenConstraints,
+        ),
       );
       return found.includes(undefined)
         ? untraceable(hiddenConstraints()).origins()

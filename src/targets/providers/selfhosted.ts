@@ -17,7 +17,7 @@ const hasNativeFormat = (all: Constraints): boolean =>
 /** llama.cpp can hang on a larger bound. */
 const isSmall = (bound: number): boolean => Math.abs(bound) < 2 ** 31;
 
-/** The servers bound only integers, and read one keyword for each side. */
+/** The servers limit only integers, and read one keyword for each side. */
 function integerBound(keyword: "minimum" | "maximum"): Condition {
   return (_, all) => {
     const minimum = Math.max(
